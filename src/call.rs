@@ -13,7 +13,7 @@ pub struct Call {
 
 /// How a call reached rtk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum Via {
     /// Through a link on PATH: compacted only when the model is known to read.
     Link,
     /// `rtk git status`: compacted unless a program is known to read.

@@ -6,8 +6,10 @@ use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use crate::shim::links::is_link_folder;
 use crate::{Context, Result, sys};
+
+/// Marks a link folder, and holds the version of its layout.
+pub const LINKS_MARKER: &str = ".rtk-links";
 
 /// The folder that an environment variable names, if it is set and absolute.
 pub fn from_variable(name: &str) -> Option<PathBuf> {
@@ -86,4 +88,8 @@ pub fn own_binary() -> Result<PathBuf> {
     let on_path = which::which_all_global("rtk").into_iter().flatten();
     let mut links = on_path.filter(|path| path.is_absolute() && !path.parent().is_some_and(is_link_folder));
     Ok(links.find(|path| fs::canonicalize(path).is_ok_and(|real| real == file)).unwrap_or(file))
+}
+
+pub fn is_link_folder(folder: &Path) -> bool {
+    folder.join(LINKS_MARKER).exists()
 }

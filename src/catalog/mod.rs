@@ -3,10 +3,11 @@
 
 pub mod args;
 mod plan;
+pub mod tables;
 
 use std::ffi::OsStr;
 
-pub use plan::{Plan, launched, must_run_raw, plan};
+pub use plan::{Treatment, launched, must_run_raw, plan};
 
 pub type Words = &'static [&'static str];
 
@@ -115,4 +116,15 @@ pub fn definitions() -> &'static [Definition] {
 
 pub fn definition(name: &str) -> Option<&'static Definition> {
     DEFINITIONS.binary_search_by_key(&name, |definition| definition.name).ok().map(|at| &DEFINITIONS[at])
+}
+
+/// One name for the programs that are the same tool: `pip3.12` is `pip`.
+pub fn canonical_tool(name: &str) -> &str {
+    match (name, name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')) {
+        (_, stem @ ("python" | "pip")) => stem,
+        ("gradlew", _) => "gradle",
+        ("mvnw", _) => "mvn",
+        ("py.test", _) => "pytest",
+        _ => name,
+    }
 }

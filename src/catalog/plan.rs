@@ -15,7 +15,7 @@ const NEVER_COMPACTED: &[&str] = &["cat", "head", "tail", "sed"];
 const MOST_LAUNCHERS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Plan {
+pub struct Treatment {
     /// The tool and subcommand in the catalog's words, so never a user's argument: `git status`.
     pub label: String,
     pub kind: Kind,
@@ -28,7 +28,7 @@ pub struct Plan {
     pub interactive: bool,
 }
 
-impl Plan {
+impl Treatment {
     /// For the log of a program that the catalog does not know.
     pub fn by_content(label: impl Into<String>) -> Self {
         Self {
@@ -43,13 +43,13 @@ impl Plan {
 }
 
 enum Verdict {
-    Compact(Plan),
+    Compact(Treatment),
     Raw,
     Unknown,
 }
 
 /// `None` means that the call runs raw.
-pub fn plan(call: &Call) -> Option<Plan> {
+pub fn plan(call: &Call) -> Option<Treatment> {
     match judge(call, MOST_LAUNCHERS) {
         Verdict::Compact(plan) => Some(plan),
         Verdict::Raw | Verdict::Unknown => None,
@@ -139,7 +139,7 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
     if command.kind == Kind::Raw || raw_operand || arguments.has_any(command.raw_flags) {
         return Verdict::Raw;
     }
-    Verdict::Compact(Plan {
+    Verdict::Compact(Treatment {
         label: format!("{} {words}", tool.names[0]).trim_end().to_owned(),
         kind: command.kind,
         recognisers: command.recognisers.to_vec(),

@@ -7,8 +7,8 @@ use std::env;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::shim::{self, resolve};
-use crate::{Call, Entry, Error, Exit, sys, warn};
+use crate::tool::resolve;
+use crate::{Call, Error, Exit, Via, shim, sys, warn};
 
 /// Upstream's commands that rtk does not have, and the nearest thing that it does.
 const ABSENT: &[(&[&str], &str)] = &[
@@ -50,7 +50,7 @@ const PROJECT_FOLDERS: &[(&str, &[&str])] = &[
 
 /// Runs `rtk TOOL ...`.
 pub fn run_typed(mut call: Call) -> Exit {
-    let entry = if take_no_compact(&mut call) { Entry::Bypass } else { Entry::Typed };
+    let entry = if take_no_compact(&mut call) { Via::Bypass } else { Via::Typed };
     let name = call.program.to_string_lossy().into_owned();
     let absent = ABSENT.iter().find(|(names, _)| names.contains(&name.as_str()));
     let is_alias = matches!(name.as_str(), "lint" | "telemetry") || absent.is_some();

@@ -1,6 +1,6 @@
 use std::ffi::OsString;
 
-use crate::{Entry, Error, Exit, Result, shim, sys};
+use crate::{Error, Exit, Result, Via, shim, sys};
 
 /// Run a command with raw output; permission rules still hold
 #[derive(clap::Args)]
@@ -21,5 +21,5 @@ pub fn run_raw(words: Vec<OsString>, shell: Option<OsString>) -> Result<Exit> {
     let call = shim::script::call(words, shell).ok_or_else(|| Error::new("no command given"))?;
     // The tools that the command starts in turn are to give raw output too.
     sys::set_variable("RTK_DISABLED", "1");
-    Ok(shim::run(call, Entry::Bypass))
+    Ok(shim::run(call, Via::Bypass))
 }

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use crate::config::{self, edit};
-use crate::{Error, Exit, Result, policy, warn};
+use crate::{Error, Exit, Result, warn};
 
 /// Show the settings and rules in force here, and any mistakes in them
 #[derive(clap::Args)]
@@ -42,12 +42,12 @@ pub fn run(args: Args) -> Result<Exit> {
             let config = config::get();
             write!(out, "{config}")?;
             config.files.iter().filter_map(|file| file.notice()).for_each(warn);
-            for tool in policy::unlinked_tools() {
+            for tool in crate::links::unlinked_tools() {
                 warn(
                     Error::new(format!("the rules need a link for `{tool}`")).hint("run `rtk shim install`"),
                 );
             }
-            policy::gaps::warnings(config).for_each(warn);
+            crate::links::gaps::warnings(config).for_each(warn);
             let problems = config.all_problems();
             problems.iter().for_each(warn);
             return Ok(if problems.is_empty() { Exit::SUCCESS } else { Exit::FAILURE });

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use crate::stats::discover::{self, Scope, report};
 use crate::stats::ledger::project_root;
-use crate::stats::table::Look;
+use crate::text::table::Look;
 use crate::{Context, Exit, Result, warn};
 
 /// Show what rtk would have saved in your past Claude Code and Codex sessions
@@ -46,7 +46,9 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let findings = discover::scan(&scope, args.since);
     let text = match args.format {
-        Format::Text => report::text(&findings, &scope, args.limit, Look::of_stdout()),
+        Format::Text => {
+            report::text(&findings, &scope, args.limit, Look::of_stdout(crate::config::get().display.colors))
+        }
         Format::Json => {
             if findings.total.commands == 0 {
                 warn(report::nothing_found(&findings, &scope));

@@ -2,8 +2,8 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use crate::agents::Agent;
-use crate::agents::doctor::{self, Status};
+use crate::agent::Agent;
+use crate::integrations::doctor::{self, Status};
 use crate::{Exit, Result};
 
 /// Check that each agent's commands reach the shims, and say how to fix what does not

@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use crate::helpers::{self, env};
-use crate::{Call, Entry, Exit, Result, shim, warn};
+use crate::{Call, Exit, Result, Via, shim, warn};
 
 /// Print the environment, with secrets masked
 ///
@@ -24,7 +24,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     // An agent that puts `rtk` before every command also writes `rtk env FOO=1 make`.
     if !args.words.is_empty() {
-        return Ok(shim::run(Call { program: "env".into(), args: args.words }, Entry::Typed));
+        return Ok(shim::run(Call { program: "env".into(), args: args.words }, Via::Typed));
     }
     let clip = args.filter.is_none() && !args.show_all && helpers::may_compact();
     let view = env::View { filter: args.filter.as_deref(), unmasked: args.show_all, clip };

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use crate::call::quote;
-use crate::policy::claude::Rules;
+use crate::rewrite::claude::Rules;
 use crate::rewrite::{self, Answer, explain};
 use crate::{Error, Exit, Result, config, warn};
 

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use clap::ValueEnum;
 
-use crate::agents::hook::{self, Agent, Decision};
+use crate::integrations::hook::{self, Agent, Decision};
 use crate::{Context, Error, Exit, Result, warn};
 
 /// Answer an agent's hook; `rtk init` registers this

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
-use crate::agents::init::{self, Options, Target};
-use crate::agents::settings::Plan;
+use crate::integrations::init::{self, Options, Target};
+use crate::integrations::settings::Edits;
 use crate::{Error, Exit, Result, warn};
 
 /// Install an agent's hook, plugin or rules file
@@ -147,11 +147,11 @@ impl Args {
         })
     }
 
-    fn plan(&self, targets: &[Target], options: Options) -> Result<Plan> {
-        let mut plan = if self.uninstall { Plan::uninstall("init") } else { Plan::install("init") };
+    fn plan(&self, targets: &[Target], options: Options) -> Result<Edits> {
+        let mut plan = if self.uninstall { Edits::uninstall("init") } else { Edits::install("init") };
         targets.iter().try_for_each(|&target| init::plan(&mut plan, target, options))?;
         if targets.contains(&Target::Opencode) && (self.shell || self.uninstall) {
-            crate::shell::opencode::plan(&mut plan, !self.no_dock)?;
+            crate::integrations::opencode_shell::plan(&mut plan, !self.no_dock)?;
         }
         Ok(plan)
     }
@@ -163,7 +163,7 @@ fn show() -> Result<Exit> {
         let state = if one.current { "current".into() } else { format!("out of date: run `{}`", one.fix) };
         writeln!(out, "{:<11} {}  {state}", one.agent, one.path.display())?;
     }
-    if crate::shell::opencode::is_installed() {
+    if crate::integrations::opencode_shell::is_installed() {
         writeln!(out, "{:<11} the persistent `shell` tool", "opencode")?;
     } else if installed.is_empty() {
         writeln!(out, "No hook, plugin or rules file is installed. `rtk init --help` shows how.")?;

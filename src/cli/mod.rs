@@ -22,6 +22,7 @@ mod pipe;
 mod purge;
 mod read;
 mod recall;
+mod recorded;
 mod rewrite;
 mod run;
 mod shell;

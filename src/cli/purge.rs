@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use crate::stats::recorded;
+use super::recorded;
 use crate::{Exit, Result, warn};
 
 /// Delete all that rtk has recorded

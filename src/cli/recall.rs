@@ -3,12 +3,11 @@ use std::io::{self, BufWriter, Write};
 use jiff::tz::TimeZone;
 use regex::bytes::Regex;
 
-use crate::shim::reader::{self, Reader};
-use crate::shim::witness;
+use crate::reader::{self, Reader, witness};
 use crate::store::journal::{self, Event, Meter};
 use crate::store::recall::{self, Query};
 use crate::sys::descriptors::{self, STDOUT};
-use crate::{Error, Exit, Result, run};
+use crate::{Error, Exit, Result};
 
 /// Show output that rtk has cut
 #[derive(clap::Args)]
@@ -43,7 +42,7 @@ pub fn run(args: Args) -> Result<Exit> {
             .hint("put a backslash before special characters")
     })?;
     let model_reads = reader::judge(STDOUT) != Reader::Program && !descriptors::is_terminal(STDOUT);
-    let page = (model_reads && !args.full).then(|| run::limits().content);
+    let page = (model_reads && !args.full).then(|| crate::config::get().limits.in_force().content);
     let query = Query { full: args.full, from: args.from, lines: args.lines, pattern, page };
     let mut out = Metered(BufWriter::new(io::stdout().lock()), Meter::default());
     query.answer(&entry, &mut out)?;

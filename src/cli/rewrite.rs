@@ -1,8 +1,8 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use crate::agents::hook;
-use crate::policy::claude::Rules;
+use crate::integrations::hook;
+use crate::rewrite::claude::Rules;
 use crate::rewrite::{self, Answer};
 use crate::{Exit, Result, config, warn};
 

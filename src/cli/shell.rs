@@ -8,9 +8,7 @@ use serde_json::json;
 
 use crate::shell::client::{self, LONGEST_COMMAND};
 use crate::shell::state::{Entry, Shell};
-use crate::shell::{
-    Agent, DEFAULT_TIMEOUT_MS, Kind, Name, keeper, opencode, path_with_links, supervisor, visible,
-};
+use crate::shell::{Client, DEFAULT_TIMEOUT_MS, Kind, Name, keeper, path_with_links, supervisor, visible};
 use crate::{Error, Exit, Result};
 
 /// Run commands in named shells that keep their folder, variables, aliases and functions
@@ -134,15 +132,17 @@ pub fn run(args: Args) -> Result<Exit> {
             let words = if stdin { vec![read_script()?] } else { words };
             let Conditions { timeout: timeout_ms, reset, owner } = conditions;
             let run = client::Run { name: target.name, words, timeout_ms, reset, kind: shell, for_model };
-            return client::run(&Agent::find(target.session, owner), run);
+            return client::run(&Client::find(target.session, owner), run);
         }
         Command::Send { target, conditions: Conditions { timeout, reset, owner }, script } => {
-            client::send(&Agent::find(target.session, owner), &target.name, script, timeout, reset)?;
+            client::send(&Client::find(target.session, owner), &target.name, script, timeout, reset)?;
         }
         Command::List { session, json } => list(session.as_ref(), json)?,
-        Command::Log { target, json } => log(&Agent::find(target.session, None).session, &target.name, json)?,
+        Command::Log { target, json } => {
+            log(&Client::find(target.session, None).session, &target.name, json)?
+        }
         Command::Kill { session, name, all } => {
-            let session = (!all).then(|| Agent::find(session, None).session);
+            let session = (!all).then(|| Client::find(session, None).session);
             let killed = client::kill(session.as_ref(), name.as_ref())?;
             if killed.is_empty() {
                 writeln!(out, "no shell to end")?;
@@ -152,8 +152,13 @@ pub fn run(args: Args) -> Result<Exit> {
                 .try_for_each(|(session, name)| writeln!(out, "ended {name} in session {session}"))?;
         }
         Command::Scan { target, reset } => {
-            let session = Agent::find(target.session, None).session;
-            let scan = opencode::scan(&session, &target.name, reset, &read_script()?.to_string_lossy());
+            let session = Client::find(target.session, None).session;
+            let scan = crate::shell::permissions::scan(
+                &session,
+                &target.name,
+                reset,
+                &read_script()?.to_string_lossy(),
+            );
             writeln!(out, "{}", json!(scan))?;
         }
         Command::StateFile { session } => writeln!(out, "{}", client::state_file(&session)?.display())?,

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use clap::builder::PossibleValuesParser;
 
-use crate::agents::Agent;
-use crate::agents::carrier::{self, carry, launch};
+use crate::agent::Agent;
 use crate::call::quote;
-use crate::shim::{self, links, resolve};
+use crate::integrations::carrier::{self, carry, launch};
 use crate::sys::Pid;
-use crate::{Call, Error, Exit, Result, config, policy, warn};
+use crate::tool::resolve;
+use crate::{Call, Error, Exit, Result, config, links, shim, warn};
 
 /// Manage the links that stand in for your tools
 #[derive(clap::Args)]
@@ -114,7 +114,7 @@ fn install(out: &mut impl Write, scope: &Scope) -> Result<Exit> {
     } else {
         make_links(out)?;
     }
-    policy::gaps::warnings(config::get()).for_each(warn);
+    crate::links::gaps::warnings(config::get()).for_each(warn);
     edit_each(out, &agents, true, scope.dry_run)
 }
 
@@ -184,12 +184,12 @@ fn make_links(out: &mut impl Write) -> Result<()> {
 
 fn status(out: &mut impl Write) -> Result<()> {
     let (folder, path) = (links::installed()?, resolve::search_path());
-    if !links::is_link_folder(&folder) {
+    if !crate::paths::is_link_folder(&folder) {
         return Ok(writeln!(out, "Not installed. Run `rtk shim install`.")?);
     }
     let names: Vec<String> = links::links_in(&folder).into_iter().map(|(name, _)| name).collect();
     writeln!(out, "folder: {}\nlinks:  {}", folder.display(), names.join(" "))?;
-    let place = match env::split_paths(&path).position(|entry| links::is_link_folder(&entry)) {
+    let place = match env::split_paths(&path).position(|entry| crate::paths::is_link_folder(&entry)) {
         Some(0) => "first",
         Some(_) => "behind other folders; `eval \"$(rtk shim env)\"` puts it first",
         None => "not on it in this shell; `eval \"$(rtk shim env)\"` puts it first",

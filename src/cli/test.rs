@@ -1,6 +1,6 @@
 use super::err::Command;
 use crate::helpers::command::View;
-use crate::{Call, Entry, Exit, Result, shim};
+use crate::{Call, Exit, Result, Via, shim};
 
 /// Run tests, and show the failures and the total
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub fn run(args: Args) -> Result<Exit> {
         _ => false,
     };
     if is_condition {
-        return Ok(shim::run(Call { program: "test".into(), args: args.command.words }, Entry::Typed));
+        return Ok(shim::run(Call { program: "test".into(), args: args.command.words }, Via::Typed));
     }
     args.command.run(View::Failures)
 }

@@ -1,9 +1,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::config::trust::{self, Trust};
 use crate::config::{self, Config, Problem, Source};
 use crate::policy::person::{self, Person, printable};
-use crate::policy::trust::{self, Trust};
 use crate::{Context, Error, Exit, Result, user_filters, warn};
 
 /// Review and trust this project's config and filters, and your own filters

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::policy::trust;
+use crate::config::trust;
 use crate::{Context, Exit, Result, warn};
 
 /// End the trust in the files that `rtk trust` covers here

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeString, DeTable};
 
-use super::rules::{Rewrite, Rule};
+use super::rules::{RewriteRule, Rule};
 use super::source::{Problem, Source};
 use super::value::{Checked, Value, items};
 use super::{Config, keys, salvage};
@@ -72,7 +72,7 @@ impl Reader<'_> {
             let (offset, name) = (name.span().start, name.get_ref().as_ref());
             match (name, value.get_ref().as_table()) {
                 ("rewrite", _) => {
-                    let read = |item| self.check(item, "[[rewrite]]", Rewrite::read(item, self.source));
+                    let read = |item| self.check(item, "[[rewrite]]", RewriteRule::read(item, self.source));
                     // The first that fits wins, and a later file is a nearer one.
                     config.rewrites.splice(0..0, items(value).iter().filter_map(read));
                 }

@@ -5,11 +5,13 @@
 pub mod edit;
 mod file;
 mod keys;
+mod patterns;
 mod rules;
 mod salvage;
 mod settings;
 mod show;
 mod source;
+pub mod trust;
 mod value;
 
 use std::path::{Path, PathBuf};
@@ -18,13 +20,12 @@ use std::{env, fs};
 
 use file::Scope;
 pub use keys::switch;
-pub use rules::{Permissions, Rewrite, Rule};
+pub use rules::{Permissions, RewriteRule, Rule};
 pub use settings::{Display, Filters, Hooks, Limits, Recall, Shell, Tracking};
 pub use source::{Place, Problem, Source, read_file};
+use trust::Trust;
 
 use crate::paths;
-use crate::policy::exclude;
-use crate::policy::trust::{self, Trust};
 
 /// In a link folder, a symlink to the config file of the user who made the folder.
 pub const OWNER_LINK: &str = ".config.toml";
@@ -42,7 +43,7 @@ pub struct Config {
     pub shell: Shell,
     pub awareness: Option<String>,
     pub permissions: Permissions,
-    pub rewrites: Vec<Rewrite>,
+    pub rewrites: Vec<RewriteRule>,
     /// The files that were read, in rising precedence.
     pub files: Vec<Loaded>,
     pub problems: Vec<Problem>,
@@ -134,7 +135,7 @@ impl Config {
 
     /// `problems`, and those that take too long to find on every call.
     pub fn all_problems(&self) -> Vec<Problem> {
-        self.problems.iter().cloned().chain(exclude::bad_patterns(self)).collect()
+        self.problems.iter().cloned().chain(patterns::bad_patterns(self)).collect()
     }
 
     /// The mistakes, and the files edited since they were trusted.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::source::{Place, Source};
 use super::value::{Checked, Value, text};
+use crate::catalog::tables;
 use crate::paths;
-use crate::policy::matching::has_regex_wildcard;
 
 /// Comes with text that is copied from a web page.
 const NO_BREAK_SPACE: char = '\u{a0}';
@@ -27,7 +27,7 @@ pub struct Permissions {
 }
 
 #[derive(Clone, Debug)]
-pub struct Rewrite {
+pub struct RewriteRule {
     pub from: Rule,
     pub to: Vec<String>,
 }
@@ -99,7 +99,7 @@ impl fmt::Display for Rule {
     }
 }
 
-impl Rewrite {
+impl RewriteRule {
     pub(super) fn read(value: &Value, source: &Arc<Source>) -> Checked<Self> {
         const FORM: &str = "needs the two keys from = \"...\" and to = \"...\"";
         let table = value.get_ref().as_table().filter(|table| table.len() == 2).ok_or(FORM)?;
@@ -175,4 +175,13 @@ fn unquoted_operator(command: &str) -> Option<char> {
         }
     }
     None
+}
+
+/// `.*` is also a fair pattern for files, as in `git add .*`, so it counts only where no file can stand.
+fn has_regex_wildcard(command: &str) -> bool {
+    let is_in_name = |c: char| c.is_ascii_lowercase() || c == '-';
+    let rest = command.trim_start_matches(is_in_name);
+    let tool = &command[..command.len() - rest.len()];
+    let is_in_subcommand = rest.trim_start().trim_start_matches(is_in_name).starts_with(".*");
+    is_in_subcommand && tables::lists(tables::SUBCOMMAND_FIRST, tool) || command.contains(" .*--")
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Rule;
+use crate::filter;
 
 #[derive(Clone, Debug)]
 pub struct Tracking {
@@ -71,6 +72,18 @@ pub struct Limits {
     pub log_max_chars: Option<usize>,
     /// The budget of what the model asked to read: a diff, matches, a listing.
     pub content_max_chars: Option<usize>,
+}
+
+impl Limits {
+    pub fn in_force(&self) -> filter::Limits {
+        let usual = filter::Limits::default();
+        // Less would leave no room beside the marks.
+        let or_usual = |set: Option<usize>, usual| set.map_or(usual, |set| set.clamp(1000, 1 << 22));
+        filter::Limits {
+            log: or_usual(self.log_max_chars, usual.log),
+            content: or_usual(self.content_max_chars, usual.content),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

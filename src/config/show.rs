@@ -26,7 +26,7 @@ impl fmt::Display for Config {
         rules(f, "exclude_commands", &hooks.exclude_commands)?;
         writeln!(f, "transparent_prefixes = {}", Value::from(hooks.transparent_prefixes.clone()))?;
         let text = |text: Option<&str>| text.map(|text| Value::from(text).to_string());
-        let limits = crate::run::limits();
+        let limits = self.limits.in_force();
         let always = |value: &dyn fmt::Display| Some(value.to_string());
         let settings = [
             ("limits", "log_max_chars", always(&limits.log)),

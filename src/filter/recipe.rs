@@ -7,7 +7,7 @@ use super::cued::Cued;
 use super::relative::Relative;
 use super::repeats::Repeats;
 use super::{Limits, Recogniser};
-use crate::catalog::{Kind, Plan};
+use crate::catalog::{Kind, Treatment};
 
 pub struct Recipe {
     /// `Kind::Raw` applies the stages alone: no budget, and no cleaning of lines.
@@ -35,8 +35,8 @@ impl Recipe {
     }
 }
 
-impl From<&Plan> for Recipe {
-    fn from(plan: &Plan) -> Self {
+impl From<&Treatment> for Recipe {
+    fn from(plan: &Treatment) -> Self {
         let mut stages: Vec<_> = plan.recognisers.iter().filter_map(|name| super::recogniser(name)).collect();
         if plan.runs_others {
             stages.insert(0, Box::<Carets>::default());

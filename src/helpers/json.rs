@@ -10,7 +10,7 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 
 use super::input;
-use crate::stats::table::counted;
+use crate::text::table::counted;
 use crate::{Context, Error, Result};
 
 const BUDGET: usize = 10_000;
@@ -154,7 +154,7 @@ impl<R: BufRead> Writer<R> {
             }
             let used = self.sketch.text.len() - start;
             let finishes_character =
-                (escaped || !crate::utf8::starts_character(byte)) && (1..room + 4).contains(&used);
+                (escaped || !crate::text::utf8::starts_character(byte)) && (1..room + 4).contains(&used);
             if more == 0 && (used < room || finishes_character) {
                 self.put(&[byte])
             } else {

@@ -17,7 +17,7 @@ pub mod tools;
 
 use std::path::{Path, PathBuf};
 
-use crate::shim::reader::{self, Reader};
+use crate::reader::{self, Reader};
 use crate::sys::descriptors::STDOUT;
 use crate::{Exit, Result, config, warn};
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::input::{self, Pieces};
 use super::language::{Comments, Language};
-use crate::stats::table::counted;
+use crate::text::table::counted;
 use crate::{Context, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::input::{self, Pieces};
 use super::language::{Comments, Language};
-use crate::stats::table::counted;
+use crate::text::table::counted;
 use crate::{Context, Result};
 
 const NAMES_SHOWN: usize = 20;

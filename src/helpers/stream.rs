@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::{input, may_compact, read};
-use crate::catalog::{self, Plan};
+use crate::catalog::{self, Treatment};
 use crate::filter::Recipe;
 use crate::{Call, Error, Exit, Result, run, user_filters};
 
@@ -24,7 +24,7 @@ pub fn compact(path: &Path, label: &str, recipe: Recipe) -> Result<()> {
 /// The filter that a name such as `cargo-test` stands for.
 pub fn recipe(name: Option<&str>) -> Result<Recipe> {
     match name {
-        None => Ok(Recipe::from(&Plan::by_content(""))),
+        None => Ok(Recipe::from(&Treatment::by_content(""))),
         Some("log") => Ok(super::log::recipe()),
         Some(name) => {
             let own =
@@ -37,7 +37,7 @@ pub fn recipe(name: Option<&str>) -> Result<Recipe> {
     }
 }
 
-fn plan(name: &str) -> Option<Plan> {
+fn plan(name: &str) -> Option<Treatment> {
     let renamed = RENAMED.iter().find(|(old, _)| *old == name).map(|(_, new)| new.to_string());
     // A tool's own name may have a dash too, as in `golangci-lint-run`.
     let splits = name

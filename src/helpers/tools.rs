@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::catalog::{self, Kind, Tool};
-use crate::stats::table::{columns, counted};
+use crate::text::table::{columns, counted};
 use crate::user_filters;
 
 #[derive(Serialize)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::tickets::Ticket;
-use super::trust::digest;
+use crate::config::trust::digest;
 use crate::{Call, Context, Error, Result, paths};
 
 pub const LIFETIME_MINUTES: u64 = 15;

@@ -5,15 +5,15 @@ use std::env;
 use super::approval::Id;
 use super::person::Person;
 use super::substitute::{self, Substitution};
-use super::trust::Trust;
 use super::verdict::{Judgement, Scripts, Verdict, judge};
-use super::{exclude, pass, scripts};
+use super::{exclude, pass};
+use crate::bash::scripts;
+use crate::config::trust::Trust;
 use crate::config::{self, Config, Rule};
-use crate::shim::reader::{self, Reader};
-use crate::shim::witness;
+use crate::reader::{self, Reader, witness};
 use crate::sys::descriptors::{self, STDERR, STDOUT};
 use crate::sys::set_variable;
-use crate::{Call, Entry, Exit, warn};
+use crate::{Call, Exit, Via, warn};
 
 pub enum Decision {
     /// `compact` is false for a call that the config excludes.
@@ -30,11 +30,11 @@ pub struct Outcome<'a> {
 }
 
 impl<'a> Outcome<'a> {
-    pub fn of(call: &Call, entry: Entry, config: &'a Config) -> Self {
-        let scripts = if entry == Entry::Link { Scripts::Skip } else { Scripts::Read };
+    pub fn of(call: &Call, via: Via, config: &'a Config) -> Self {
+        let scripts = if via == Via::Link { Scripts::Skip } else { Scripts::Read };
         let mut words = as_text(call);
         let mut judgement = judge(&words, config, scripts);
-        let may_rewrite = entry != Entry::Bypass && !matches!(judgement.verdict, Verdict::Deny(_));
+        let may_rewrite = via != Via::Bypass && !matches!(judgement.verdict, Verdict::Deny(_));
         let substitution = may_rewrite.then(|| substitute::find(call, &words, config)).flatten();
         if let Some(substitution) = &substitution {
             words = as_text(&substitution.call);
@@ -48,20 +48,20 @@ impl<'a> Outcome<'a> {
     }
 }
 
-/// `Entry::Bypass` also stands for `RTK_DISABLED`.
-pub fn enforce(call: Call, entry: Entry) -> Decision {
+/// `Via::Bypass` also stands for `RTK_DISABLED`.
+pub fn enforce(call: Call, via: Via) -> Decision {
     let config = config::get();
     // `git -C` may lead to a project with rules, even where none hold.
     if config.files.is_empty() && config.problems.is_empty() && !call.args.iter().any(|arg| arg == "-C") {
         return Decision::Run { call, compact: true };
     }
-    let Outcome { judgement, substitution, excluded_by } = Outcome::of(&call, entry, config);
+    let Outcome { judgement, substitution, excluded_by } = Outcome::of(&call, via, config);
     let compact = excluded_by.is_none();
     // `rtk shim exec` starts its shell this way, and the tools in the script will tell.
-    let is_shell = entry == Entry::Link && call.tool().to_str().is_some_and(scripts::is_shell);
+    let is_shell = via == Via::Link && call.tool().to_str().is_some_and(scripts::is_shell);
     let notices = if is_shell { Vec::new() } else { notices(&call, config) };
     let has_effect = judgement.verdict.rule().is_some() || substitution.is_some();
-    if !has_effect && notices.is_empty() || entry != Entry::Typed && witness::is_internal_call() {
+    if !has_effect && notices.is_empty() || via != Via::Typed && witness::is_internal_call() {
         return Decision::Run { call, compact };
     }
     if has_effect || reader::judge(STDERR) != Reader::Program {

@@ -3,7 +3,7 @@
 use regex::bytes::RegexBuilder;
 
 use super::matching::{Subject, names_tool};
-use super::wrappers::{self, tool_of};
+use crate::bash::wrappers::{self, tool_of};
 use crate::config::{Config, Rule};
 
 /// The entry that excludes this call, or the one that it launches.
@@ -32,16 +32,4 @@ fn excludes(entry: &Rule, words: &[String], config: &Config) -> bool {
         (pattern.contains('|') || line.starts_with(&pattern[..letters]))
             && RegexBuilder::new(&entry.command).build().is_ok_and(|regex| regex.is_match(line.as_bytes()))
     })
-}
-
-/// Mistakes that a call does not stop to look for.
-pub fn bad_patterns(config: &Config) -> Vec<crate::config::Problem> {
-    let patterns = config.hooks.exclude_commands.iter().filter(|entry| entry.command.starts_with('^'));
-    let problem = |entry: &Rule| {
-        let error = RegexBuilder::new(&entry.command).build().err()?.to_string();
-        let why = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        let cause = format!("`{}` is not a regular expression: {why}", entry.command);
-        Some(crate::config::Problem { place: entry.place.clone(), cause })
-    };
-    patterns.filter_map(problem).collect()
 }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use super::matching::{Subject, may_be_git_alias};
 use crate::Call;
-use crate::shim::resolve;
+use crate::tool::resolve;
 
 pub enum Expansion {
     Git(Vec<String>),

@@ -6,10 +6,9 @@ use std::os::unix::process::parent_id;
 use std::time::Duration;
 use std::{env, iter};
 
-use crate::agents::Agent;
-use crate::shim::{stamp, witness};
-use crate::sys::terminal;
-use crate::sys::{Pid, os};
+use crate::agent::Agent;
+use crate::reader::{stamp, witness};
+use crate::sys::{Pid, os, terminal};
 use crate::{Error, Result};
 use terminal::Terminal;
 

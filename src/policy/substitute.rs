@@ -4,22 +4,22 @@ use std::env;
 use std::ffi::OsString;
 
 use super::matching::{Flag, Subject, names_tool};
-use super::wrappers::tool_of;
 use crate::Call;
-use crate::config::{Config, Rewrite};
+use crate::bash::wrappers::tool_of;
+use crate::config::{Config, RewriteRule};
 
 /// Lists, one a line, the `from` of each rule that a parent process came from. Skipping those keeps
 /// `python` → `uv run python` from looping.
 pub const APPLIED: &str = "RTK_REWRITTEN";
 
 pub struct Substitution<'a> {
-    pub rule: &'a Rewrite,
+    pub rule: &'a RewriteRule,
     pub call: Call,
 }
 
 impl Substitution<'_> {
     pub fn announcement(&self) -> String {
-        let Rewrite { from, to } = self.rule;
+        let RewriteRule { from, to } = self.rule;
         format!("running `{}` in place of `{}` ({})", to.join(" "), from.command, from.place)
             .replace('\n', " ")
     }
@@ -37,7 +37,7 @@ pub fn find<'a>(call: &Call, words: &[String], config: &'a Config) -> Option<Sub
     })
 }
 
-fn apply(rule: &Rewrite, subject: &Subject, call: &Call, words: &[String]) -> Option<Call> {
+fn apply(rule: &RewriteRule, subject: &Subject, call: &Call, words: &[String]) -> Option<Call> {
     if !subject.is_caught_by(&rule.from) {
         return None;
     }

@@ -5,12 +5,12 @@ use std::collections::{HashSet, VecDeque};
 use std::path::PathBuf;
 
 use super::git_alias::{self, Expansion};
-use super::matching::{Subject, absolute, canonical_tool, names_tool};
-use super::scripts;
-use super::wrappers::{self, tool_of};
+use super::matching::{Subject, absolute, names_tool};
+use crate::bash::wrappers::{self, tool_of};
+use crate::bash::{self, scripts};
 use crate::call::quote;
+use crate::catalog::canonical_tool;
 use crate::config::{Config, Rule};
-use crate::rewrite::bash;
 
 /// Bounds the work on aliases that name each other, and on absurd chains of wrappers.
 const MAX_DEPTH: usize = 128;

@@ -3,15 +3,16 @@
 use super::Step;
 use crate::catalog::{self, Kind};
 use crate::config::Config;
+use crate::links::{self, gaps};
 use crate::policy::matching::names_tool;
-use crate::policy::{Outcome, Verdict, gaps};
-use crate::shim::{links, resolve};
-use crate::{Call, Entry, user_filters};
+use crate::policy::{Outcome, Verdict};
+use crate::tool::resolve;
+use crate::{Call, Via, user_filters};
 
 /// Topics, and the fact about each.
 pub fn facts(step: &Step, config: &Config) -> Vec<(&'static str, String)> {
     let Some(typed) = Call::from_words(&step.call) else { return Vec::new() };
-    let outcome = Outcome::of(&typed, if step.is_disabled { Entry::Bypass } else { Entry::Typed }, config);
+    let outcome = Outcome::of(&typed, if step.is_disabled { Via::Bypass } else { Via::Typed }, config);
     let call = step.rewritten.as_ref().unwrap_or(&typed);
     let tool = match resolve::real_tool(call) {
         _ if step.is_builtin() => "part of the shell".into(),

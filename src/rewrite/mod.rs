@@ -1,15 +1,15 @@
 //! Bash text in, bash text out: `rtk` goes in front of the commands that it compacts or has rules for.
 
-pub mod bash;
+pub mod claude;
 pub mod explain;
 mod plan;
 mod step;
 
-pub use plan::{Plan, plan};
-pub use step::{Prefix, Step, Why, is_builtin};
+pub use plan::{Rewrite, plan};
+pub use step::{Prefix, Step, Why};
 
 use crate::config::Config;
-use crate::policy::claude::{Host, Rules};
+use crate::rewrite::claude::{Rules, Ruling};
 
 /// What `rtk rewrite` says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,16 +36,16 @@ pub fn answer(text: &str, config: &Config, host: &Rules) -> Answer {
     plan(text, config).map_or(Answer::Unchanged, |plan| plan.answer(host))
 }
 
-impl Plan {
+impl Rewrite {
     pub fn answer(&self, host: &Rules) -> Answer {
         let verdicts = || self.steps.iter().map(|step| verdict_of(step, host));
-        let strongest = verdicts().max().unwrap_or(Host::Unlisted);
+        let strongest = verdicts().max().unwrap_or(Ruling::Unlisted);
         let is_guard = |step: &Step| step.verdict.rule().is_some();
         // A plugin runs the original on "the host denies", so rtk's own refusals come first.
-        if strongest == Host::Deny && self.render(is_guard).is_none() {
+        if strongest == Ruling::Deny && self.render(is_guard).is_none() {
             return Answer::HostDenies;
         }
-        let Some(text) = self.render(|step| is_guard(step) || verdict_of(step, host) != Host::Deny) else {
+        let Some(text) = self.render(|step| is_guard(step) || verdict_of(step, host) != Ruling::Deny) else {
             return Answer::Unchanged;
         };
         let is_plain =
@@ -53,16 +53,18 @@ impl Plan {
         // OpenClaw has checked the command before it asks, and takes exit 3 for a reason to prompt.
         let needs_no_rule = std::env::var_os("RTK_REWRITE_HOST").is_some_and(|name| name == "openclaw");
         match strongest {
-            Host::Allow if is_plain => Answer::Allowed(text),
-            Host::Unlisted if is_plain && needs_no_rule && host.problems.is_empty() => Answer::Allowed(text),
+            Ruling::Allow if is_plain => Answer::Allowed(text),
+            Ruling::Unlisted if is_plain && needs_no_rule && host.problems.is_empty() => {
+                Answer::Allowed(text)
+            }
             _ => Answer::HostDecides(text),
         }
     }
 }
 
 /// The host never sees what a `[[rewrite]]` rule runs, so its deny rules are applied to that here.
-fn verdict_of(step: &Step, host: &Rules) -> Host {
+fn verdict_of(step: &Step, host: &Rules) -> Ruling {
     let denies_result =
-        step.rewritten.as_ref().is_some_and(|call| host.judge_text(&call.to_string()) == Host::Deny);
-    if denies_result { Host::Deny } else { host.judge(&step.command) }
+        step.rewritten.as_ref().is_some_and(|call| host.judge_text(&call.to_string()) == Ruling::Deny);
+    if denies_result { Ruling::Deny } else { host.judge(&step.command) }
 }

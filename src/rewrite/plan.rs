@@ -3,17 +3,17 @@
 use std::borrow::Cow;
 use std::time::Instant;
 
-use super::bash::{self, Simple, Unparsed};
 use super::step::{Prefix, Scene, Step, Why};
+use crate::bash::wrappers::replaces_path;
+use crate::bash::{self, Simple, Unparsed};
 use crate::call::quote;
 use crate::config::{self, Config};
 use crate::policy::matching::absolute;
-use crate::policy::wrappers::replaces_path;
 use crate::policy::{Verdict, pass, person};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct Rewrite {
     text: String,
     pub steps: Vec<Step>,
     /// Nothing runs or is written besides the steps as they read: no substitution, nothing uninspected.
@@ -22,7 +22,7 @@ pub struct Plan {
     pub rtk: String,
 }
 
-pub fn plan(text: &str, config: &Config) -> Result<Plan, Unparsed> {
+pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
     let start = Instant::now();
     let script = bash::parse(text)?;
     let mut config = Cow::Borrowed(config);
@@ -67,7 +67,7 @@ pub fn plan(text: &str, config: &Config) -> Result<Plan, Unparsed> {
         && !script.writes_file
         && !script.has_hidden_effects
         && redefined.is_empty();
-    Ok(Plan { text: text.into(), steps, script_is_plain, rtk: "rtk".into() })
+    Ok(Rewrite { text: text.into(), steps, script_is_plain, rtk: "rtk".into() })
 }
 
 /// Whether the command is in the script of one that rtk checks as a whole.
@@ -99,7 +99,7 @@ fn loses_path(command: &Simple) -> bool {
     }
 }
 
-impl Plan {
+impl Rewrite {
     /// The strongest verdict of rtk's own rules.
     pub fn verdict(&self) -> &Verdict {
         const PASS: &Verdict = &Verdict::Pass;

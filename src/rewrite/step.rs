@@ -1,10 +1,10 @@
 //! Whether one simple command gets `rtk` in front, and where.
 
-use super::bash::Simple;
+use crate::bash::wrappers::{self, Kind, tool_of};
+use crate::bash::{Simple, is_builtin};
 use crate::config::Config;
-use crate::policy::wrappers::{self, Kind, tool_of};
 use crate::policy::{self, Outcome, Verdict};
-use crate::{Call, Entry, catalog, user_filters};
+use crate::{Call, Via, catalog, user_filters};
 
 const OWN_COMMANDS: &str = "shim doctor init hook rewrite explain config trust untrust approve shell recall \
     bypass proxy run read err test log json summary deps env pipe format smart tools verify gain discover \
@@ -13,17 +13,6 @@ const OWN_COMMANDS: &str = "shim doctor init hook rewrite explain config trust u
 /// `rtk NAME` would not run the program of this name, so it needs `rtk bypass`.
 fn is_own_command(name: &str) -> bool {
     name.starts_with('-') || OWN_COMMANDS.split_ascii_whitespace().any(|own| own == name)
-}
-
-/// They act on the shell itself, so no other program can run them.
-const BUILTINS: &[&str] = &[
-    "cd", "pushd", "popd", "export", "unset", "set", "shopt", "source", ".", "eval", "trap", "alias",
-    "declare", "local", "readonly", "read", "exit", "return", "wait", "umask", "ulimit", "exec", "command",
-    "builtin",
-];
-
-pub fn is_builtin(program: &str) -> bool {
-    BUILTINS.contains(&program)
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +81,7 @@ impl Step {
             || texts[..target.start]
                 .iter()
                 .any(|word| wrappers::disables_rtk(word) || word == "bypass" || word == "proxy");
-        let entry = if is_disabled { Entry::Bypass } else { Entry::Typed };
+        let entry = if is_disabled { Via::Bypass } else { Via::Typed };
         let outcome = Call::from_words(&call).map(|call| Outcome::of(&call, entry, scene.config));
         // A rule may name a wrapper, and then rtk goes in front of that.
         let whole =
@@ -174,7 +163,8 @@ impl Step {
         let call = Call::from_words(words).filter(|_| is_plain && !is_own_command(&program.text))?;
         let is_excluded = skipped > 0 && policy::exclude::find(words, config).is_some();
         // `| grep` and `| wc` have no paths to shorten, and a rewrite may cost a prompt.
-        let is_worth_it = |plan: catalog::Plan| !self.command.reads_pipe || plan.kind == catalog::Kind::Log;
+        let is_worth_it =
+            |plan: catalog::Treatment| !self.command.reads_pipe || plan.kind == catalog::Kind::Log;
         let is_known = catalog::plan(&call).is_some_and(is_worth_it) || user_filters::matches(&call);
         (is_known && !is_excluded && !program.span.is_empty()).then_some(start)
     }

@@ -21,13 +21,13 @@ const MOST_QUEUED: usize = 64 * 1024;
 const SAFE_WRITE: usize = libc::PIPE_BUF;
 
 /// What the channels of one call share.
-pub struct Desk {
+pub struct Meters {
     buffer: Vec<u8>,
     pub raw: Meter,
     pub shown: Meter,
 }
 
-impl Default for Desk {
+impl Default for Meters {
     fn default() -> Self {
         Self { buffer: vec![0; 64 * 1024], raw: Meter::default(), shown: Meter::default() }
     }
@@ -71,14 +71,14 @@ impl Channel {
         [source.map_or(Watch::nothing(), |source| Watch::readable(source.as_raw_fd())), target]
     }
 
-    pub fn serve(&mut self, watches: &[Watch], desk: &mut Desk) {
+    pub fn serve(&mut self, watches: &[Watch], meters: &mut Meters) {
         if watches[1].is_broken() {
             self.break_off();
         } else if watches[1].woke() {
             self.write();
         }
         if watches[0].woke() {
-            self.read(desk);
+            self.read(meters);
         }
     }
 
@@ -94,7 +94,7 @@ impl Channel {
         self.release_at.or(self.quiet_at)
     }
 
-    pub fn tick(&mut self, elapsed: Duration, interrupted: bool, desk: &mut Desk) {
+    pub fn tick(&mut self, elapsed: Duration, interrupted: bool, meters: &mut Meters) {
         // On a busy machine the pause may be rtk's own, while the tool waits to be read.
         if self.unread() > 0 {
             self.last_input = Instant::now();
@@ -102,11 +102,11 @@ impl Channel {
         let quiet = interrupted || self.last_input.elapsed() >= QUIET;
         self.pipeline.tick(Tick { elapsed, quiet, interrupted });
         (self.release_at, self.quiet_at) = (None, (!quiet).then(|| self.last_input + QUIET));
-        self.collect(desk);
+        self.collect(meters);
     }
 
     /// Reads what the tool wrote before it ended, and waits until `patience` for the pipe to close.
-    pub fn drain(&mut self, patience: Instant, desk: &mut Desk) {
+    pub fn drain(&mut self, patience: Instant, meters: &mut Meters) {
         let mut owed = self.unread();
         while let Some(source) = &self.source {
             let left = patience.saturating_duration_since(Instant::now());
@@ -114,17 +114,17 @@ impl Channel {
             if !is_ready {
                 break;
             }
-            owed = owed.saturating_sub(self.read(desk));
+            owed = owed.saturating_sub(self.read(meters));
             if owed == 0 && left.is_zero() {
                 break;
             }
         }
     }
 
-    pub fn finish(&mut self, exit: Exit, desk: &mut Desk) {
+    pub fn finish(&mut self, exit: Exit, meters: &mut Meters) {
         self.pipeline.finish(exit);
         (self.release_at, self.quiet_at) = (None, None);
-        self.collect(desk);
+        self.collect(meters);
     }
 
     /// If a daemon of the tool's still holds the pipe, leaves a process to copy from it raw. The daemon's
@@ -143,8 +143,8 @@ impl Channel {
         self.source.as_ref().map_or(0, |source| descriptors::unread(source.as_raw_fd()))
     }
 
-    fn read(&mut self, desk: &mut Desk) -> usize {
-        let length = match self.source.as_mut().map(|source| source.read(&mut desk.buffer)) {
+    fn read(&mut self, meters: &mut Meters) -> usize {
+        let length = match self.source.as_mut().map(|source| source.read(&mut meters.buffer)) {
             Some(Ok(length @ 1..)) => length,
             Some(Err(error)) if is_transient(&error) => return 0,
             _ => {
@@ -154,15 +154,15 @@ impl Channel {
         };
         self.last_input = Instant::now();
         self.release_at.get_or_insert(self.last_input + HOLD);
-        desk.raw.feed(&desk.buffer[..length]);
-        self.pipeline.feed(&desk.buffer[..length]);
-        self.collect(desk);
+        meters.raw.feed(&meters.buffer[..length]);
+        self.pipeline.feed(&meters.buffer[..length]);
+        self.collect(meters);
         length
     }
 
-    fn collect(&mut self, desk: &mut Desk) {
+    fn collect(&mut self, meters: &mut Meters) {
         let text = self.pipeline.take();
-        desk.shown.feed(&text);
+        meters.shown.feed(&text);
         if !self.is_broken {
             self.queue.extend(text);
         }

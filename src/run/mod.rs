@@ -2,38 +2,26 @@
 
 mod bystander;
 mod channel;
-mod program;
 mod supervisor;
 
 use std::os::fd::{OwnedFd, RawFd};
 use std::time::Instant;
 
-use channel::{Channel, Desk};
-pub use program::Program;
+use channel::{Channel, Meters};
 use supervisor::{Stream, Supervisor};
 
-use crate::filter::{Limits, Pipeline, Recipe};
-use crate::shim::witness;
+use crate::filter::{Pipeline, Recipe};
+use crate::reader::witness;
 use crate::store::journal::{self, Event};
 use crate::store::recall;
 use crate::sys::descriptors::{self, STDOUT, Watch};
+use crate::tool::Program;
 use crate::{Call, Exit, config};
-
-/// The budgets, as the user has set them.
-pub fn limits() -> Limits {
-    let (set, usual) = (&config::get().limits, Limits::default());
-    // Less would leave no room beside the marks.
-    let or_usual = |set: Option<usize>, usual| set.map_or(usual, |set| set.clamp(1000, 1 << 22));
-    Limits {
-        log: or_usual(set.log_max_chars, usual.log),
-        content: or_usual(set.content_max_chars, usual.content),
-    }
-}
 
 /// A pipeline with the user's budgets, whose cuts `rtk recall` can show.
 pub fn pipeline(label: &str, recipe: Recipe) -> Pipeline {
     let folder = std::env::current_dir().unwrap_or_default();
-    let limits = recipe.limits.or_else(|| Some(limits()));
+    let limits = recipe.limits.or_else(|| Some(config::get().limits.in_force()));
     Pipeline::new(Recipe { limits, ..recipe.run_in(&folder) }, Box::new(recall::Writer::new(label)))
 }
 
@@ -59,13 +47,13 @@ pub fn compacted(
     // The pipeline reports a filter's panic in its own words.
     std::panic::set_hook(Box::new(|_| {}));
     let exit = supervisor.wait();
-    record(call, label, &supervisor.desk, started, exit);
+    record(call, label, &supervisor.meters, started, exit);
     exit
 }
 
 /// Compacts a file or a pipe to stdout, as if a tool had printed it and ended with `exit`.
 pub fn filtered(call: &Call, label: &str, source: OwnedFd, recipe: Recipe, exit: Exit) {
-    let (started, mut desk) = (Instant::now(), Desk::default());
+    let (started, mut meters) = (Instant::now(), Meters::default());
     let mut channel = Channel::new(source, STDOUT, pipeline(label, recipe));
     let mut is_finished = false;
     while !is_finished || channel.has_unwritten() {
@@ -74,18 +62,18 @@ pub fn filtered(call: &Call, label: &str, source: OwnedFd, recipe: Recipe, exit:
             &mut watches,
             channel.due().map(|due| due.saturating_duration_since(Instant::now())),
         );
-        channel.serve(&watches, &mut desk);
+        channel.serve(&watches, &mut meters);
         if !is_finished && !channel.is_open() {
-            channel.finish(exit, &mut desk);
+            channel.finish(exit, &mut meters);
             is_finished = true;
         } else if channel.due().is_some_and(|due| due <= Instant::now()) {
-            channel.tick(started.elapsed(), false, &mut desk);
+            channel.tick(started.elapsed(), false, &mut meters);
         }
     }
-    record(call, label, &desk, started, exit);
+    record(call, label, &meters, started, exit);
 }
 
-fn record(call: &Call, label: &str, desk: &Desk, started: Instant, exit: Exit) {
-    let (raw, shown, took) = (desk.raw, desk.shown, started.elapsed());
+fn record(call: &Call, label: &str, meters: &Meters, started: Instant, exit: Exit) {
+    let (raw, shown, took) = (meters.raw, meters.shown, started.elapsed());
     journal::record(Event::Compacted { call, label, raw, shown, took, exit }, witness::agent());
 }

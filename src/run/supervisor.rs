@@ -4,14 +4,14 @@ use std::io;
 use std::os::fd::{AsRawFd, RawFd};
 use std::time::{Duration, Instant};
 
-use super::Program;
 use super::bystander::Bystander;
-use super::channel::{Channel, Desk};
+use super::channel::{Channel, Meters};
 use crate::Exit;
 use crate::filter::Pipeline;
 use crate::sys::descriptors::{self, Watch};
 use crate::sys::signals::{self, Inherited, Mailbox, SIGCHLD, SIGWINCH};
 use crate::sys::{Pid, os, process};
+use crate::tool::Program;
 
 /// How long the tool's own children get to close its pipes before they count as daemons.
 const STRAGGLERS: Duration = Duration::from_millis(50);
@@ -34,7 +34,7 @@ pub struct Supervisor {
     started: Instant,
     /// The last signal that was meant for the tool, and when it came.
     signalled: Option<(i32, Instant)>,
-    pub desk: Desk,
+    pub meters: Meters,
 }
 
 impl Supervisor {
@@ -63,7 +63,7 @@ impl Supervisor {
             bystander: None,
             started: Instant::now(),
             signalled: None,
-            desk: Desk::default(),
+            meters: Meters::default(),
         })
     }
 
@@ -87,14 +87,14 @@ impl Supervisor {
             for channel in
                 self.channels.iter_mut().filter(|it| interrupted || it.due().is_some_and(|due| due <= now))
             {
-                channel.tick(elapsed, interrupted, &mut self.desk);
+                channel.tick(elapsed, interrupted, &mut self.meters);
             }
         };
         self.bystander = None;
         let patience = Instant::now() + STRAGGLERS;
         for channel in &mut self.channels {
-            channel.drain(patience, &mut self.desk);
-            channel.finish(exit, &mut self.desk);
+            channel.drain(patience, &mut self.meters);
+            channel.finish(exit, &mut self.meters);
         }
         let exit = self.write_out(exit);
         self.channels.iter_mut().for_each(Channel::leave_relay);
@@ -108,7 +108,7 @@ impl Supervisor {
         watches.push(Watch::readable(self.mailbox.fd()));
         descriptors::wait(&mut watches, until.map(|until| until.saturating_duration_since(Instant::now())));
         for (channel, watches) in self.channels.iter_mut().zip(watches.chunks(2)) {
-            channel.serve(watches, &mut self.desk);
+            channel.serve(watches, &mut self.meters);
         }
         let signals =
             if watches.last().is_some_and(Watch::woke) { self.mailbox.collect() } else { Vec::new() };

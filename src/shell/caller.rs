@@ -10,20 +10,20 @@ use serde::{Deserialize, Serialize};
 
 use super::Name;
 use super::exports::{self, Variables};
-use crate::shim::witness;
+use crate::reader::witness;
 use crate::sys::{Pid, shell as system};
-use crate::{Error, Result, config, paths, policy};
+use crate::{Error, Result, config, paths};
 
 const IDLE_MINUTES: u64 = 60;
 
 /// The agent that a call is made for.
-pub struct Agent {
+pub struct Client {
     pub session: Name,
     /// The session's shells end with this process.
     pub owner: Option<Pid>,
 }
 
-impl Agent {
+impl Client {
     /// Fills in what the command line left out from the agent that runs this command.
     pub fn find(session: Option<Name>, owner: Option<Pid>) -> Self {
         let found = if session.is_some() && owner.is_some() { None } else { witness::agent_process() };
@@ -65,7 +65,7 @@ impl Caller {
             environment: exports::pack(env::vars_os().map(|(name, value)| (name, Some(value)))),
             owner,
             disabled: config::disabled(),
-            ruled_tools: policy::named_tools(),
+            ruled_tools: crate::links::named_tools(),
             encoding: settings.encoding.clone(),
             idle_minutes: settings.idle_minutes.unwrap_or(IDLE_MINUTES),
         };

@@ -18,7 +18,7 @@ use super::reply::Reply;
 use super::state::{Source, State};
 use super::wire::{self, Action, Order, Outcome};
 use super::worker::{Session, Worker};
-use super::{Agent, Kind, Name};
+use super::{Client, Kind, Name};
 use crate::policy::{self, Scripts, Verdict};
 use crate::sys::descriptors::{STDERR, STDOUT};
 use crate::sys::shell::{self as system, SIGKILL, SIGPIPE};
@@ -56,7 +56,7 @@ pub(super) fn check_command(command: &[u8]) -> Result<()> {
     if command.contains(&0) { Err(Error::new("a shell cannot read a NUL byte in a command")) } else { Ok(()) }
 }
 
-pub fn run(agent: &Agent, run: Run) -> Result<Exit> {
+pub fn run(agent: &Client, run: Run) -> Result<Exit> {
     system::ignore(&[SIGPIPE]);
     let Run { name, words, timeout_ms, reset, kind, for_model } = run;
     if env::var("RTK_SHELL").is_ok_and(|inside| inside == format!("{}/{name}", agent.session))
@@ -110,7 +110,7 @@ fn denial(command: &[u8]) -> Option<String> {
 }
 
 /// Prints the status line of a call that has no answer from its shell.
-fn end_here(agent: &Agent, name: &Name, caller: Caller, exit: Exit, printer: &mut Printer) -> Exit {
+fn end_here(agent: &Client, name: &Name, caller: Caller, exit: Exit, printer: &mut Printer) -> Exit {
     let cwd = last_known(&agent.session, name).map_or(caller.folder, |(_, cwd)| cwd);
     printer.status(name, &Outcome { code: exit.status(), cwd: cwd.to_string_lossy().into() });
     Exit::Code(exit.status() as u8)
@@ -143,7 +143,7 @@ fn print(mut answer: Answer, name: &Name, printer: &mut Printer) -> Option<Resul
 }
 
 /// Runs the command with this process as the supervisor, and stores nothing.
-fn run_once(agent: &Agent, order: Order, caller: Caller, printer: &mut Printer) -> Result<Exit> {
+fn run_once(agent: &Client, order: Order, caller: Caller, printer: &mut Printer) -> Result<Exit> {
     let name = order.name.clone();
     let session = Session {
         name: agent.session.clone(),
@@ -161,7 +161,7 @@ fn run_once(agent: &Agent, order: Order, caller: Caller, printer: &mut Printer) 
 }
 
 /// Puts a command in a shell's inbox, and returns once it is in the shell's queue.
-pub fn send(agent: &Agent, name: &Name, command: String, timeout: u64, reset: bool) -> Result<()> {
+pub fn send(agent: &Client, name: &Name, command: String, timeout: u64, reset: bool) -> Result<()> {
     check_persistent()?;
     check_command(command.as_bytes())?;
     let (caller, (folder, _)) = (Caller::here(agent.owner)?, Folder::open(&agent.session)?);

@@ -56,7 +56,7 @@ impl Excerpt {
         let by_size = self.end.len().checked_sub(END.0 + 1).map_or(0, |least| {
             // From the start of a line, unless that would leave little; then from a character's.
             let line = memchr::memchr(b'\n', &self.end[least..least + END.0 / 2]).map(|end| end + 1);
-            line.map_or_else(|| crate::utf8::prefix(&self.end, least).len(), |line| least + line)
+            line.map_or_else(|| crate::text::utf8::prefix(&self.end, least).len(), |line| least + line)
         });
         let dropped = &self.end[..by_lines.max(by_size)];
         if !dropped.is_empty() {

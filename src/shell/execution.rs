@@ -11,10 +11,10 @@ use super::output::{CHUNK, Pipe};
 use super::queue::{Job, Queue};
 use super::recorder::Recorder;
 use super::wire::{NOTE, STDERR, STDOUT};
-use crate::shim::stamp::Stamp;
+use crate::reader::stamp::Stamp;
 use crate::sys::descriptors::{self, Watch};
-use crate::sys::shell::{self as system, Moment, SIGCONT, SIGINT, SIGKILL, SIGTERM};
-use crate::sys::signals;
+use crate::sys::shell::{Moment, SIGCONT, SIGINT, SIGKILL, SIGTERM};
+use crate::sys::{shell as system, signals};
 
 /// As `timeout` and a shell report them.
 const TIMED_OUT: i32 = 124;

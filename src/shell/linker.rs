@@ -9,8 +9,7 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use super::exports::Variables;
-use crate::Result;
-use crate::shim::links;
+use crate::{Result, links};
 
 pub struct Linker {
     rtk: PathBuf,

@@ -20,10 +20,10 @@ use super::exports::{self, Change, Variables};
 use super::linker::Linker;
 use super::output::Background;
 use super::tree::Tree;
-use crate::shim::stamp;
+use crate::reader::stamp;
 use crate::sys::descriptors::{self, Watch};
-use crate::sys::shell::{self as system, SIGKILL, SIGURG};
-use crate::sys::{Pid, signals};
+use crate::sys::shell::{SIGKILL, SIGURG};
+use crate::sys::{Pid, shell as system, signals};
 use crate::{Context, Error, Exit, Result, paths};
 
 const START_LIMIT: Duration = Duration::from_secs(60);

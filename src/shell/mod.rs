@@ -20,8 +20,8 @@ pub mod keeper;
 mod linker;
 mod live;
 mod name;
-pub mod opencode;
 mod output;
+pub mod permissions;
 mod printer;
 mod queue;
 mod recorder;
@@ -32,7 +32,7 @@ mod tree;
 mod wire;
 mod worker;
 
-pub use caller::Agent;
+pub use caller::Client;
 pub use dialect::Kind;
 pub use folder::{purge, stored};
 pub use linker::path_with_links;

@@ -7,7 +7,7 @@ use std::os::fd::RawFd;
 use super::Name;
 use super::excerpt::Excerpt;
 use super::wire::{Outcome, Readers};
-use crate::shim::reader::{self, Reader};
+use crate::reader::{self, Reader};
 use crate::sys::descriptors::{self, STDERR, STDOUT, Watch};
 
 pub struct Printer {

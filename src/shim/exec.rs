@@ -1,10 +1,9 @@
 //! `rtk shim exec`: one command, with the links on PATH and its output stamped.
 
-use super::links;
-use super::stamp::{self, Stamp};
-use crate::run::Program;
+use crate::reader::stamp::{self, Stamp};
 use crate::sys::descriptors::{STDERR, STDOUT};
-use crate::{Call, Entry, Exit, sys, warn};
+use crate::tool::Program;
+use crate::{Call, Exit, Via, links, sys, warn};
 
 pub fn run(call: Call) -> Exit {
     // A stamp from further out knows better: `rtk shim exec -- git diff > p` under an agent writes a file.
@@ -22,6 +21,6 @@ pub fn run(call: Call) -> Exit {
     };
     match link {
         Some(file) => Program { file, name: call.program, args: call.args }.exec(),
-        None => super::run(call, Entry::Link),
+        None => super::run(call, Via::Link),
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 
-use super::{links, resolve};
-use crate::Call;
+use crate::tool::resolve;
+use crate::{Call, links};
 
 /// With `shell`, or as one word that names no program, the words are a script.
 pub fn call(words: Vec<OsString>, shell: Option<OsString>) -> Option<Call> {

@@ -3,9 +3,7 @@
 pub mod discover;
 pub mod export;
 pub mod ledger;
-pub mod recorded;
 pub mod report;
-pub mod table;
 mod totals;
 
 pub use totals::Totals;

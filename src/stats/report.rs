@@ -7,8 +7,8 @@ use jiff::{Timestamp, ToSpan};
 
 use super::Totals;
 use super::ledger::{Ledger, Period};
-use super::table::{Look, columns, counted, header, short};
 use crate::store::journal::{Kind, printable};
+use crate::text::table::{Look, columns, counted, header, short};
 
 pub const METHOD: &str = "\
 Tokens are estimated from the words, numbers and symbols in the text.

@@ -94,8 +94,9 @@ impl Compiled {
     /// `truncate_lines_at`. `None` for a line that is short enough.
     pub fn truncated(&self, line: &[u8]) -> Option<Vec<u8>> {
         let most = self.fields.truncate_lines_at?;
-        let start_of =
-            |character| (0..line.len()).filter(|&at| crate::utf8::starts_character(line[at])).nth(character);
+        let start_of = |character| {
+            (0..line.len()).filter(|&at| crate::text::utf8::starts_character(line[at])).nth(character)
+        };
         let end = start_of(most).and(start_of(most.saturating_sub(3)))?;
         Some([&line[..end], b"..."].concat())
     }

@@ -7,22 +7,17 @@ mod run;
 pub mod verify;
 mod window;
 
-use std::os::fd::RawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub use file::Filter;
 
-use crate::catalog::{self, Kind};
+use crate::catalog::Kind;
+use crate::config::trust::{self, Trust};
 use crate::config::{self, Problem, Source};
 use crate::filter::Recipe;
-use crate::policy::trust::{self, Trust};
-use crate::run::compacted;
-use crate::shim::{Admitted, witness};
-use crate::store::journal::{self, Event};
-use crate::sys::descriptors::STDOUT;
-use crate::{Call, Entry, Exit, paths, warn};
+use crate::{Call, paths};
 
 const FILE: &str = "filters.toml";
 
@@ -96,7 +91,7 @@ fn read(path: PathBuf) -> Option<FilterFile> {
     Some(FilterFile { path, trust, filters, problems })
 }
 
-fn in_force() -> &'static [FilterFile] {
+pub fn in_force() -> &'static [FilterFile] {
     if config::get().filters.user_filters { load() } else { &[] }
 }
 
@@ -120,33 +115,9 @@ pub fn matches(call: &Call) -> bool {
     applying_to(call).is_some()
 }
 
-/// Runs the call through the user's filter for it. `None` leaves the call to the catalog.
-///
-/// `fds` are the descriptors that the model reads.
-pub fn run(admitted: &Admitted, fds: &[RawFd]) -> Option<Exit> {
-    let call = &admitted.call;
-    if !fds.contains(&STDOUT)
-        || in_force().is_empty()
-        || catalog::must_run_raw(call)
-        || witness::script_may_parse()
-    {
-        return None;
-    }
-    if admitted.entry == Entry::Bypass {
-        journal::record(Event::RawRun { call, label: &applying_to(call)?.label() }, witness::agent());
-        return Some(admitted.program.exec());
-    }
-    in_force().iter().filter_map(|file| file.complaint(&command_line(call))).for_each(warn);
-    let filter = applying_to(call)?;
-    let fds = if filter.fields.filter_stderr { fds } else { &[STDOUT] };
-    Some(compacted(call, &filter.label(), &admitted.program, fds, |fd| {
-        let mut filter = filter.clone();
-        // Where the two streams are apart, one message is enough.
-        if fd != STDOUT {
-            (filter.fields.on_empty, filter.fields.match_output) = (None, Vec::new());
-        }
-        filter.recipe().unwrap_or(Recipe::new(Kind::Raw, Vec::new()))
-    }))
+/// What keeps a filter that is meant for this call from being applied.
+pub fn complaints(call: &Call) -> impl Iterator<Item = String> {
+    in_force().iter().filter_map(|file| file.complaint(&command_line(call)))
 }
 
 /// The tools that trusted filters name, which need links.

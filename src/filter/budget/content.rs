@@ -1,9 +1,9 @@
 //! The budget of what the model asked to read: the start, whole files, and the names of those left.
 
-use super::super::page::Page;
-use super::super::{Line, Span, Tick};
 use super::{Budget, Waiting};
-use crate::utf8::prefix;
+use crate::filter::page::Page;
+use crate::filter::{Line, Span, Tick};
+use crate::text::utf8::prefix;
 
 /// Room at the end for the names, the tool's complaints and the mark.
 const RESERVE_SHARE: usize = 12;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::super::page::Page;
-use super::super::{Line, Tick};
 use super::selection::Selection;
 use super::{Budget, Waiting};
+use crate::filter::page::Page;
+use crate::filter::{Line, Tick};
 
 /// Past the budget, a running command earns this many bytes a second for failures, and for its latest lines.
 const FAILURE_RATE: f64 = 40.0;

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::super::page::Page;
-use super::super::repeats::REPEATED;
-use super::super::{Line, Span};
 use super::severity::{self, GRAVE, Novelty};
-use crate::utf8::prefix;
+use crate::filter::page::Page;
+use crate::filter::repeats::REPEATED;
+use crate::filter::{Line, Span};
+use crate::text::utf8::prefix;
 
 const RECENT_LINES: usize = 160;
 const MOST_CANDIDATES: usize = 4000;

@@ -40,7 +40,7 @@ fn keep_clipped(line: Line, out: &mut dyn Output) {
     if line.text.len() <= LONGEST_LINE || !out.hide(line.number) {
         return out.keep(line);
     }
-    let end = crate::utf8::prefix(line.text, SHOWN_OF_LONG).len();
+    let end = crate::text::utf8::prefix(line.text, SHOWN_OF_LONG).len();
     out.keep(
         line.with(&[&line.text[..end], format!(" [+{} bytes]", line.text.len() - end).as_bytes()].concat()),
     );

@@ -1,6 +1,6 @@
 //! How one tool reads its arguments.
 
-use super::tables::{self, lists};
+use crate::catalog::tables::{self, lists};
 use crate::catalog::{self, Tool};
 
 pub struct Grammar {
@@ -27,17 +27,6 @@ pub enum Takes {
 pub struct Known {
     pub names: Vec<&'static str>,
     pub takes: Takes,
-}
-
-/// One name for the programs that are the same tool: `pip3.12` is `pip`.
-pub fn canonical_tool(name: &str) -> &str {
-    match (name, name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')) {
-        (_, stem @ ("python" | "pip")) => stem,
-        ("gradlew", _) => "gradle",
-        ("mvnw", _) => "mvn",
-        ("py.test", _) => "pytest",
-        _ => name,
-    }
 }
 
 impl Grammar {

@@ -5,17 +5,16 @@ mod implied;
 mod meaning;
 mod operand;
 mod pattern;
-mod tables;
 
 use std::path::Path;
 
 use grammar::Grammar;
-pub use grammar::canonical_tool;
 pub use meaning::{Flag, Meaning};
 pub use operand::{absolute, glob};
 pub use pattern::{Matched, Pattern};
 
-use super::wrappers::tool_of;
+use crate::bash::wrappers::tool_of;
+use crate::catalog::{canonical_tool, tables};
 use crate::config::Rule;
 
 /// One call, read once for all the rules.
@@ -30,15 +29,6 @@ pub struct Subject<'a> {
 pub fn tool_named(rule: &Rule) -> String {
     let first = rule.command.split_ascii_whitespace().next().unwrap_or_default();
     if first.contains(['"', '\'', '\\']) { tool_of(&rule.words()[0]).into() } else { tool_of(first).into() }
-}
-
-/// `.*` is also a fair pattern for files, as in `git add .*`, so it counts only where no file can stand.
-pub fn has_regex_wildcard(command: &str) -> bool {
-    let is_in_name = |c: char| c.is_ascii_lowercase() || c == '-';
-    let rest = command.trim_start_matches(is_in_name);
-    let tool = &command[..command.len() - rest.len()];
-    let is_in_subcommand = rest.trim_start().trim_start_matches(is_in_name).starts_with(".*");
-    is_in_subcommand && tables::lists(tables::SUBCOMMAND_FIRST, tool) || command.contains(" .*--")
 }
 
 /// Whether the rule is about this program. It is asked of every rule on every call.

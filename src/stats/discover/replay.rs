@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use super::transcript::Exchange;
-use crate::catalog::{self, Kind, Plan};
+use crate::bash::{self, Simple, wrappers};
+use crate::catalog::{self, Kind, Treatment};
 use crate::filter::{self, Recipe};
-use crate::policy::wrappers;
-use crate::rewrite::bash::{self, Simple};
 use crate::stats::Totals;
 use crate::store::journal::{Meter, cut, printable};
-use crate::{Call, Exit, run, user_filters};
+use crate::{Call, Exit, user_filters};
 
 /// They print nothing, or only a line of the model's own between other commands' output.
 const QUIET: &[&str] = &[
@@ -59,7 +58,7 @@ pub fn replay(exchange: &Exchange, agent: &str, folder: &Path) -> (Outcome, Tota
         Err(outcome) => return (outcome, totals),
     };
     let compact = filter::compact(
-        Recipe { limits: Some(run::limits()), ..recipe.run_in(folder) },
+        Recipe { limits: Some(crate::config::get().limits.in_force()), ..recipe.run_in(folder) },
         raw,
         Exit::Code(exchange.status),
     );
@@ -126,9 +125,9 @@ fn alone(call: &Call, by_script: bool) -> Result<(String, Recipe), Reason> {
 
 /// Logs can be replayed as one, since each recogniser keeps the lines that it does not know.
 fn together(steps: &[&Step], by_script: bool) -> Option<Recipe> {
-    let mut all = Plan { runs_others: false, ..Plan::by_content("") };
+    let mut all = Treatment { runs_others: false, ..Treatment::by_content("") };
     for step in steps {
-        let fits = |plan: &Plan| plan.kind == Kind::Log || plan.kind == Kind::Report && !by_script;
+        let fits = |plan: &Treatment| plan.kind == Kind::Log || plan.kind == Kind::Report && !by_script;
         let plan = catalog::plan(&step.call).filter(fits)?;
         all.runs_others |= plan.runs_others;
         all.recognisers.retain(|name| !plan.recognisers.contains(name));

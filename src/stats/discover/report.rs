@@ -9,7 +9,7 @@ use super::{Findings, Scope};
 use crate::stats::Totals;
 use crate::stats::export::rounded;
 use crate::stats::report::{METHOD, savings};
-use crate::stats::table::{Look, columns, counted, header, short};
+use crate::text::table::{Look, columns, counted, header, short};
 
 impl Findings {
     fn sessions_scanned(&self) -> u64 {

@@ -13,7 +13,7 @@ pub use files::{DAY, FOLDER, read};
 pub use meter::Meter;
 pub use record::{Kind, Record, printable};
 
-use crate::shim::stamp;
+use crate::reader::stamp;
 use crate::{Call, Exit, config};
 
 /// What happened to output that the model reads.

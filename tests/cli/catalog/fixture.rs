@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use rtk::catalog::{self, Plan};
+use rtk::catalog::{self, Treatment};
 use rtk::filter::{self, Recipe};
 use rtk::{Call, Exit};
 
@@ -61,7 +61,7 @@ impl Fixture {
         Exit::Code(self.field("status").parse().unwrap())
     }
 
-    pub fn plan(&self) -> Option<Plan> {
+    pub fn plan(&self) -> Option<Treatment> {
         let words =
             shlex::split(self.field("command")).unwrap_or_else(|| panic!("{:?}: bad command", self.path));
         catalog::plan(&Call::from_words(words).unwrap())
@@ -76,6 +76,6 @@ impl Fixture {
     }
 }
 
-pub fn recipe(plan: &Plan) -> Recipe {
+pub fn recipe(plan: &Treatment) -> Recipe {
     Recipe::from(plan).run_in(Path::new("/project"))
 }

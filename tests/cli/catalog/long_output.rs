@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rtk::Exit;
-use rtk::catalog::{Kind, Plan};
+use rtk::catalog::{Kind, Treatment};
 use rtk::filter::{self, Imagined, Line, Output, Pipeline, Recipe, Recogniser, Tick};
 
 fn steps(range: std::ops::Range<u32>) -> String {
@@ -11,7 +11,7 @@ fn steps(range: std::ops::Range<u32>) -> String {
 }
 
 fn log(raw: &str) -> String {
-    String::from_utf8(filter::compact(&Plan::by_content("make"), raw.as_bytes(), Exit::Code(2))).unwrap()
+    String::from_utf8(filter::compact(&Treatment::by_content("make"), raw.as_bytes(), Exit::Code(2))).unwrap()
 }
 
 fn tick(pipeline: &mut Pipeline, seconds: u64, quiet: bool) -> String {
@@ -20,7 +20,7 @@ fn tick(pipeline: &mut Pipeline, seconds: u64, quiet: bool) -> String {
 }
 
 fn pipeline() -> Pipeline {
-    Pipeline::new((&Plan::by_content("make")).into(), Box::new(Imagined))
+    Pipeline::new((&Treatment::by_content("make")).into(), Box::new(Imagined))
 }
 
 #[test]

@@ -8,7 +8,7 @@ use rtk::{Call, Exit, catalog, filter};
 use super::fixture;
 use crate::sandbox::Sandbox;
 
-fn plan(command: &str) -> Option<catalog::Plan> {
+fn plan(command: &str) -> Option<catalog::Treatment> {
     catalog::plan(&Call::from_words(command.split(' ')).unwrap())
 }
 

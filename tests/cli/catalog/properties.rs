@@ -8,13 +8,16 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 use rtk::Exit;
-use rtk::catalog::Plan;
+use rtk::catalog::Treatment;
 use rtk::filter::{self, Imagined, Pipeline, Recogniser, Tick};
 
 use super::fixture::{self, Fixture};
 
 /// Runs `property` on each fixture that has a filter. `PROPTEST_CASES` asks for a longer search.
-fn for_every_filter<S: Strategy>(input: S, property: impl Fn(&Fixture, &Plan, S::Value) -> TestCaseResult) {
+fn for_every_filter<S: Strategy>(
+    input: S,
+    property: impl Fn(&Fixture, &Treatment, S::Value) -> TestCaseResult,
+) {
     let cases = std::env::var("PROPTEST_CASES").map_or(8, |cases| cases.parse().unwrap());
     let mut failures = Vec::new();
     for (seed, fixture) in (0..).zip(fixture::all()) {

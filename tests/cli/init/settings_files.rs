@@ -157,7 +157,7 @@ fn a_ledger_of_version_1_is_read() {
     let sandbox = Sandbox::new();
     let written = "<!-- rtk-instructions v2 -->\n<!-- /rtk-instructions -->\n";
     let path = sandbox.write(".clinerules", written);
-    let record = json!({"original": "was", "sha256": rtk::agents::settings::sha256(written), "owners": ["init:cline"]});
+    let record = json!({"original": "was", "sha256": rtk::integrations::settings::sha256(written), "owners": ["init:cline"]});
     let ledger = json!({"version": 1, "files": {path.to_str().unwrap(): record}, "folders": []});
     in_home(&sandbox, ".local/share/rtk/installs.json", ledger);
     init(&sandbox, "--agent cline --uninstall").ok();

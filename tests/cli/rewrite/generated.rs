@@ -7,7 +7,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config as Runs, RngSeed, TestCaseResult, TestRunner};
 use rtk::config::Config;
 use rtk::policy::{Outcome, Scripts, Verdict, judge};
-use rtk::{Call, Entry};
+use rtk::{Call, Via};
 
 pub fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value) -> TestCaseResult) {
     let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u32>().unwrap());
@@ -96,7 +96,7 @@ fn any_text_gains_nothing_but_whole_prefixes() {
         let text = pieces.concat();
         let plan = rtk::rewrite::plan(&text, &config);
         // A panic in the parser is caught, and reported as this.
-        prop_assert!(plan.as_ref().err() != Some(&rtk::rewrite::bash::Unparsed::TooDeep), "{text}");
+        prop_assert!(plan.as_ref().err() != Some(&rtk::bash::Unparsed::TooDeep), "{text}");
         let Some(rewritten) = plan.ok().and_then(|plan| plan.render(|_| true)) else { return Ok(()) };
         let bare = |text: &str| text.replace("rtk bypass ", "").replace("rtk ", "");
         let is_wrapped = rewritten == format!("rtk bypass bash -c {}", rtk::call::quote(&text));
@@ -174,7 +174,7 @@ fn a_rule_denies_its_own_words_and_no_call_upsets_it() {
         let mixed = config(&format!(
             "[[rewrite]]\nfrom = {rule}\nto = 'z'\n[permissions]\nask = ['{tool}']\nallow = [{rule}]"
         ));
-        Outcome::of(&Call::from_words(call(&[&other[..], &own].concat())).unwrap(), Entry::Typed, &mixed);
+        Outcome::of(&Call::from_words(call(&[&other[..], &own].concat())).unwrap(), Via::Typed, &mixed);
         Ok(())
     });
 }

@@ -1,6 +1,6 @@
 //! Past a limit the answer is "no rewrite", never a crash and never an allow.
 
-use rtk::rewrite::bash::{self, MAX_BYTES, MAX_NESTING, Unparsed};
+use rtk::bash::{self, MAX_BYTES, MAX_NESTING, Unparsed};
 
 use crate::sandbox::Sandbox;
 

@@ -1,0 +1,90 @@
+//! Bash text as a list of simple commands. No other module knows the parser.
+
+mod builtins;
+mod limits;
+pub mod scripts;
+mod walk;
+mod word;
+pub mod wrappers;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use builtins::is_builtin;
+pub use limits::{DEADLINE, MAX_BYTES, MAX_NESTING};
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// Every simple command, those in substitutions and inner scripts too.
+    pub commands: Vec<Simple>,
+    /// Some part could not be inspected.
+    pub opaque: bool,
+    /// It has a command or process substitution.
+    pub substitutes: bool,
+    /// A group or loop redirects into a file.
+    pub writes_file: bool,
+    /// It may set a variable or open a file with no command, as `for PATH in ..` or `${A:=b}` does.
+    pub has_hidden_effects: bool,
+    /// The functions that it defines.
+    pub functions: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Simple {
+    pub assignments: Vec<Word>,
+    pub words: Vec<Word>,
+    /// Bytes of the whole text, from the first assignment or word to the last.
+    pub span: Range<usize>,
+    /// It feeds no pipe, file or substitution.
+    pub to_model: bool,
+    /// It is a later stage of a pipeline.
+    pub reads_pipe: bool,
+    pub writes_file: bool,
+    /// It is in a substitution or an inner script.
+    pub nested: bool,
+    /// It is in a loop or a function.
+    pub repeats: bool,
+    /// The spans are right, and plain words can be inserted at them.
+    pub editable: bool,
+    /// The command that has this one in an argument, as `bash -c` does.
+    pub runner: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Word {
+    /// Without quotes. Expansions stay as they are written.
+    pub text: String,
+    pub raw: String,
+    pub span: Range<usize>,
+    /// The shell expands nothing in it.
+    pub literal: bool,
+}
+
+impl Simple {
+    pub fn texts(&self) -> Vec<String> {
+        self.words.iter().map(|word| word.text.clone()).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unparsed {
+    TooLong,
+    TooDeep,
+    Syntax(String),
+}
+
+impl fmt::Display for Unparsed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Unparsed::TooLong => write!(f, "it is longer than the limit of {} KiB", MAX_BYTES / 1024),
+            Unparsed::TooDeep => {
+                write!(f, "it is nested deeper than the limit of {MAX_NESTING}, or too slow to parse")
+            }
+            Unparsed::Syntax(cause) => write!(f, "it is not valid bash: {cause}"),
+        }
+    }
+}
+
+pub fn parse(text: &str) -> Result<Script, Unparsed> {
+    limits::within(text, walk::script)
+}

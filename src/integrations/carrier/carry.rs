@@ -1,0 +1,79 @@
+//! `rtk shim carry`: the shell code that a carrier's script runs.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::os::fd::RawFd;
+use std::os::unix::ffi::OsStrExt;
+
+use super::is_ours;
+use crate::agent::Agent;
+use crate::reader::stamp::{self, Stamp};
+use crate::reader::witness;
+use crate::sys::{Pid, os};
+use crate::tool::resolve;
+use crate::{Result, links};
+
+/// The script captures stdout, so it passes the shell's own outputs as these.
+const SHELL_STDOUT: RawFd = 3;
+const SHELL_STDERR: RawFd = 4;
+
+/// What the script knows about its shell. Installed scripts outlive an upgrade, so these names stay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Role {
+    /// The agent ran the script itself, so this is its tool shell
+    Tool,
+    /// The first `-c` shell that a carrier has seen under an agent's markers
+    Unproven,
+    /// A login shell, which only needs the links back
+    Login,
+    /// The shell that Codex starts before the tool shell
+    Snapshot,
+}
+
+pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
+    // Before any file is opened, which could take one of the two numbers.
+    let stamp = Stamp::of(SHELL_STDOUT, SHELL_STDERR);
+    let mut code = b": rtk;".to_vec();
+    if role == Role::Snapshot {
+        recover_hidden(&mut code, shell);
+        return Ok(code);
+    }
+    let is_tool_shell =
+        role == Role::Tool || role == Role::Unproven && witness::is_tool_shell(shell, SHELL_STDOUT);
+    let path = resolve::search_path();
+    let mut searched = path.clone();
+    if let Some(own) = copilot_path(shell).filter(|_| role == Role::Login) {
+        searched.extend([OsStr::new(":"), &own]);
+    }
+    export(&mut code, "PATH", &links::put_first(&links::for_path(&searched)?, &path));
+    if is_tool_shell {
+        export(&mut code, stamp::VARIABLE, stamp.to_string().as_ref());
+    }
+    Ok(code)
+}
+
+/// The carrier's settings hide what the user exported to Codex. An install notes the values of its day;
+/// later ones are only in the agent's own environment.
+fn recover_hidden(code: &mut Vec<u8>, shell: Pid) {
+    for (name, kept) in [("BASH_ENV", "RTK_BASH_ENV"), ("ZDOTDIR", "RTK_ZDOTDIR")] {
+        if env::var_os(kept).is_none_or(|value| value.is_empty())
+            && let Some(own) = os::parent_of(shell).and_then(|agent| witness::variable_of(agent, name)?)
+            && !is_ours(&own.to_string_lossy())
+        {
+            export(code, kept, &own);
+        }
+    }
+}
+
+/// Copilot merges its own PATH into the login shell's afterwards, so those tools need links too.
+fn copilot_path(shell: Pid) -> Option<OsString> {
+    let parent = os::parent_of(shell)?;
+    (Agent::of_process(&os::arguments(parent)?)? == Agent::Copilot)
+        .then(|| witness::variable_of(parent, "PATH")?)?
+}
+
+/// As bytes: PATH need not be UTF-8.
+fn export(code: &mut Vec<u8>, name: &str, value: &OsStr) {
+    let parts: Vec<&[u8]> = value.as_bytes().split(|&byte| byte == b'\'').collect();
+    code.extend([b" export ", name.as_bytes(), b"='", &parts.join(&br"'\''"[..]), b"';"].concat());
+}

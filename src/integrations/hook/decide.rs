@@ -1,0 +1,140 @@
+//! What to do with one command, whatever the agent's protocol.
+
+use super::Request;
+use super::hosts::{self, Host, Objection, Permit};
+use crate::config::Config;
+use crate::integrations::carrier;
+use crate::policy::Verdict;
+use crate::rewrite::{self, Rewrite, Step, Why};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// The original runs, or meets the agent's own rules.
+    Pass,
+    /// `approve` is set when the original would have run unasked and the rewrite would not.
+    Rewrite {
+        command: String,
+        approve: bool,
+    },
+    /// The agent prompts, and runs `command` if the user agrees.
+    Ask {
+        command: String,
+        reason: String,
+    },
+    Deny(String),
+}
+
+pub fn decide(request: &Request) -> Decision {
+    Case::open(request).map_or(Decision::Pass, |case| case.decide(case.host.can_prompt()))
+}
+
+pub fn decide_without_prompt(request: &Request) -> Decision {
+    Case::open(request).map_or(Decision::Pass, |case| case.decide(false))
+}
+
+/// For a caller that can only replace the text. Behind `rtk`, a denied call refuses itself.
+pub fn decide_unable_to_block(request: &Request) -> Option<String> {
+    let case = Case::open(request)?;
+    match case.decide(false) {
+        Decision::Rewrite { command, .. } => Some(command),
+        Decision::Deny(_) if matches!(case.plan.verdict(), Verdict::Deny(_)) => case.plan.render(is_for_rule),
+        _ => None,
+    }
+}
+
+struct Case<'a> {
+    request: &'a Request,
+    plan: Rewrite,
+    host: Box<dyn Host>,
+}
+
+impl<'a> Case<'a> {
+    /// `None` when rtk has no part in the command, which spares reading the agent's rules.
+    fn open(request: &'a Request) -> Option<Self> {
+        let mut plan = rewrite::plan(&request.command, &Config::load(&request.cwd)).ok()?;
+        leave_to_shims(request, &mut plan);
+        let has_part =
+            |step: &Step| step.prefix.is_some() || step.has_rtk || step.verdict.message().is_some();
+        if !plan.steps.iter().any(has_part) {
+            return None;
+        }
+        let host = hosts::load(request);
+        plan.rtk = host.program();
+        Some(Self { request, plan, host })
+    }
+
+    fn decide(&self, can_prompt: bool) -> Decision {
+        let Self { request, plan, host } = self;
+        let objection = |only: fn(&Step) -> bool| {
+            plan.steps.iter().filter(|step| only(step)).filter_map(|step| host.objection(step)).max()
+        };
+        let (any, behind_rtk) = (objection(|_| true), objection(|step| step.has_rtk));
+        let own_rule = plan.verdict().message();
+        match (plan.verdict(), &own_rule) {
+            (Verdict::Deny(_), Some(reason)) => return Decision::Deny(reason.clone()),
+            _ if behind_rtk == Some(Objection::Denies)
+                || own_rule.is_some() && any == Some(Objection::Denies) =>
+            {
+                return Decision::Deny(
+                    "The user's permission rules deny this command, with or without rtk.".into(),
+                );
+            }
+            _ if any == Some(Objection::Denies) => return Decision::Pass,
+            _ => {}
+        }
+        let for_rules = || plan.render(is_for_rule).map_or(Decision::Pass, unapproved);
+        if let Some(reason) = own_rule {
+            let agreed = can_prompt.then(|| plan.render_prompted(is_for_rule).ok()).flatten();
+            return agreed.map_or_else(for_rules, |command| Decision::Ask { command, reason });
+        }
+        if behind_rtk.is_some() {
+            // The agent would have asked about this call, but does not see it behind `rtk`.
+            let reason = "The user's permission rules ask about this command".to_owned();
+            return match can_prompt {
+                true => Decision::Ask { command: request.command.clone(), reason },
+                false => Decision::Deny(format!("{reason}. Run it without `rtk` in front.")),
+            };
+        }
+        let (kept, approve) = match host.permit(request, plan) {
+            Permit::Steps(kept) => (kept, false),
+            Permit::All { approve } => (plan.steps.iter().collect(), approve),
+        };
+        let is_kept = |step: &Step| kept.iter().any(|kept| std::ptr::eq(*kept, step));
+        if plan.steps.iter().any(|step| is_for_rule(step) && !is_kept(step)) && any.is_none() {
+            // rtk's rules hold even at the price of a prompt.
+            return match for_rules() {
+                Decision::Rewrite { command, .. } if can_prompt => {
+                    Decision::Ask { command, reason: "One of rtk's rules applies to this command".into() }
+                }
+                other => other,
+            };
+        }
+        plan.render(is_kept).map_or(Decision::Pass, |command| Decision::Rewrite { command, approve })
+    }
+}
+
+fn unapproved(command: String) -> Decision {
+    Decision::Rewrite { command, approve: false }
+}
+
+fn is_for_rule(step: &Step) -> bool {
+    step.prefix.as_ref().is_some_and(|prefix| prefix.why == Why::Rule)
+}
+
+/// A shim does the same work without touching the text, unless the command changes PATH.
+fn leave_to_shims(request: &Request, plan: &mut Rewrite) {
+    let agent = format!("{:?}", request.agent).to_lowercase();
+    let may_change_path = |step: &Step| {
+        let changers = ["source", ".", "eval", "conda", "nvm", "module"];
+        step.call.first().is_some_and(|program| changers.contains(&program.as_str()))
+    };
+    if request.command.contains("PATH") || plan.steps.iter().any(may_change_path) {
+        return;
+    }
+    for step in plan.steps.iter_mut().filter(|step| step.prefix.is_some() && step.verdict.message().is_none())
+    {
+        if step.call.first().is_some_and(|program| carrier::reaches(&agent, program.as_ref())) {
+            step.prefix = None;
+        }
+    }
+}

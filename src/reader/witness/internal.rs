@@ -1,0 +1,62 @@
+//! Calls that an agent makes for itself. The user's rules are not meant for these.
+
+use std::env;
+
+use super::lineage::{Lineage, own_pid};
+use crate::Call;
+use crate::agent::Agent;
+use crate::sys::os;
+
+/// What OpenCode asks of the project's own repository. Its snapshots name theirs with `--git-dir`.
+const OPENCODE_QUERIES: &[&str] = &[
+    "cat-file",
+    "check-ignore",
+    "config",
+    "diff",
+    "for-each-ref",
+    "ls-files",
+    "merge-base",
+    "remote",
+    "rev-list",
+    "rev-parse",
+    "show",
+    "status",
+    "symbolic-ref",
+    "worktree",
+];
+
+/// Whether a known agent started this very process, with no shell between. In doubt, no.
+pub fn is_internal_call() -> bool {
+    let Some(lineage) = Lineage::of_child(own_pid()).filter(|lineage| !lineage.is_sandboxed()) else {
+        return false;
+    };
+    // A shell that hands its place to a command changes `_`, and a carrier changes the other.
+    let is_untouched = ["_", "RTK_CALL"].into_iter().all(|name| lineage.root_inherits(name) == Some(true));
+    is_untouched
+        && match lineage.agent {
+            // It gives its own calls a session too, so they look just like the model's `exec git ...`.
+            Agent::OpenCode => {
+                Call::from_words(env::args_os()).is_some_and(|call| is_usual_in_opencode(&call))
+            }
+            _ => !os::leads_session(lineage.root),
+        }
+}
+
+fn is_usual_in_opencode(call: &Call) -> bool {
+    let mut args = call.args.iter().map(|word| word.to_str().unwrap_or_default());
+    if call.tool() != "git" {
+        return call.tool() == "rg" && args.next() == Some("--no-config");
+    }
+    while let Some(word) = args.next() {
+        match word {
+            "--git-dir" if args.next().is_some_and(|folder| folder.contains("/opencode/snapshot/")) => {
+                return true;
+            }
+            "-c" | "-C" | "--work-tree" => drop(args.next()),
+            "init" => return env::var_os("GIT_DIR").is_some(),
+            _ if word.starts_with('-') => {}
+            _ => return OPENCODE_QUERIES.contains(&word),
+        }
+    }
+    false
+}

@@ -1,0 +1,4 @@
+//! Cutting and laying out text.
+
+pub mod table;
+pub mod utf8;
