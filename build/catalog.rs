@@ -31,6 +31,7 @@ struct Command {
     with_flags: Words,
     raw_flags: Words,
     raw_operands: Words,
+    verbose_flags: Words,
     interactive: bool,
     runs_others: bool,
     long: bool,
@@ -69,6 +70,7 @@ struct Rule {
     label: String,
     count: String,
     forget: bool,
+    verbose: Option<bool>,
     /// States, separated by spaces.
     r#in: String,
     then: String,
@@ -135,6 +137,7 @@ impl Command {
             with_flags,
             raw_flags,
             raw_operands,
+            verbose_flags,
             interactive,
             runs_others,
             long,
@@ -144,7 +147,8 @@ impl Command {
         format!(
             "Command {{ when: &{when:?}, with_flags: &{with_flags:?}, raw_flags: &{raw_flags:?}, \
              raw_operands: &{raw_operands:?}, interactive: {interactive}, runs_others: {runs_others}, \
-             long: {long}, kind: Kind::{kind:?}, recognisers: &{recognisers:?} }}"
+             verbose_flags: &{verbose_flags:?}, long: {long}, \
+             kind: Kind::{kind:?}, recognisers: &{recognisers:?} }}"
         )
     }
 }
@@ -161,7 +165,8 @@ impl Recogniser {
 
 impl Rule {
     fn code(&self) -> Option<String> {
-        let Self { keep, drop, cut, edit, hold, join, once, to, label, count, forget, r#in, then } = self;
+        let Self { keep, drop, cut, edit, hold, join, once, to, .. } = self;
+        let Self { label, count, forget, verbose, r#in, then, .. } = self;
         let actions = [
             ("Keep", keep),
             ("Drop", drop),
@@ -177,7 +182,7 @@ impl Rule {
         let states = Vec::from_iter(r#in.split_whitespace());
         Some(format!(
             "Rule {{ action: Action::{action}, pattern: {pattern:?}, to: {to:?}, label: {label:?}, \
-             count: {count:?}, forget: {forget}, states: &{states:?}, then: {then:?} }}"
+             count: {count:?}, forget: {forget}, verbose: {verbose:?}, states: &{states:?}, then: {then:?} }}"
         ))
     }
 }

@@ -45,6 +45,7 @@ pub struct Command {
     pub with_flags: Words,
     pub raw_flags: Words,
     pub raw_operands: Words,
+    pub verbose_flags: Words,
     pub interactive: bool,
     pub runs_others: bool,
     pub long: bool,
@@ -79,6 +80,8 @@ pub struct Rule {
     pub label: &'static str,
     pub count: &'static str,
     pub forget: bool,
+    /// Applies only with, or only without, a flag that asks for detail.
+    pub verbose: Option<bool>,
     pub states: Words,
     pub then: &'static str,
 }

@@ -8,6 +8,8 @@ use crate::Call;
 const ALWAYS_RAW: &[&str] =
     &["--help", "--version", "--json", "--porcelain", "--format", "--null", "--watch", "--interactive"];
 
+const ALWAYS_VERBOSE: &[&str] = &["--verbose", "--debug", "--reporter=verbose"];
+
 /// They print files, which a model may write back.
 const NEVER_COMPACTED: &[&str] = &["cat", "head", "tail", "sed"];
 
@@ -26,6 +28,8 @@ pub struct Treatment {
     pub long: bool,
     /// It may open an editor or ask, so it runs raw when stdin is a terminal.
     pub interactive: bool,
+    /// A flag asked for detail, which is then no noise.
+    pub verbose: bool,
 }
 
 impl Treatment {
@@ -38,6 +42,7 @@ impl Treatment {
             runs_others: true,
             long: false,
             interactive: false,
+            verbose: false,
         }
     }
 }
@@ -111,6 +116,7 @@ fn judge(call: &Call, launchers_left: usize) -> Verdict {
         (Verdict::Raw, _) | (_, Verdict::Raw) => Verdict::Raw,
         (Verdict::Compact(outer), Verdict::Compact(mut plan)) if plan.kind != Kind::Content => {
             plan.recognisers.splice(..0, outer.recognisers);
+            plan.verbose |= outer.verbose;
             Verdict::Compact(plan)
         }
         (_, Verdict::Compact(plan)) => Verdict::Compact(plan),
@@ -146,5 +152,6 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
         runs_others: command.runs_others,
         long: command.long,
         interactive: command.interactive,
+        verbose: arguments.has_any(ALWAYS_VERBOSE) || arguments.has_any(command.verbose_flags),
     })
 }

@@ -5,6 +5,7 @@ use super::recogniser::Chain;
 use super::{Line, Output, Recogniser};
 use crate::catalog;
 
+#[derive(Default)]
 pub struct Cued {
     /// Recognisers that the plan runs anyway.
     planned: Vec<&'static str>,
@@ -14,11 +15,12 @@ pub struct Cued {
     /// The latest to start comes first, so that it sees its own lines unchanged.
     names: Vec<&'static str>,
     active: Vec<Box<dyn Recogniser>>,
+    verbose: bool,
 }
 
 impl Cued {
     pub fn besides(planned: &[&'static str]) -> Self {
-        Self { planned: planned.to_vec(), owners: vec![], cues: None, names: vec![], active: vec![] }
+        Self { planned: planned.to_vec(), ..Self::default() }
     }
 
     fn cued_by(&mut self, text: &[u8]) -> Option<&'static str> {
@@ -35,8 +37,11 @@ impl Cued {
 impl Recogniser for Cued {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         if let Some(name) = self.cued_by(line.text).filter(|name| !self.names.contains(name))
-            && let Some(recogniser) = super::recogniser(name)
+            && let Some(mut recogniser) = super::recogniser(name)
         {
+            if self.verbose {
+                recogniser.be_verbose();
+            }
             self.names.insert(0, name);
             self.active.insert(0, recogniser);
         }
@@ -45,6 +50,10 @@ impl Recogniser for Cued {
             self.names.remove(at);
             self.active.remove(at).finish(false, &mut Chain { stages: &mut self.active[at..], end: out });
         }
+    }
+
+    fn be_verbose(&mut self) {
+        self.verbose = true;
     }
 
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {

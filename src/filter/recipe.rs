@@ -45,6 +45,9 @@ impl From<&Treatment> for Recipe {
         if plan.kind != Kind::Content {
             stages.push(Box::<Repeats>::default());
         }
+        if plan.verbose {
+            stages.iter_mut().for_each(|stage| stage.be_verbose());
+        }
         Self { long: plan.long, ..Self::new(plan.kind, stages) }
     }
 }

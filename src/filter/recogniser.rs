@@ -70,6 +70,9 @@ pub trait Output {
 pub trait Recogniser {
     fn line(&mut self, line: Line, out: &mut dyn Output);
 
+    /// Before the first line: a flag such as `-v` asked for detail, so what it adds must be kept.
+    fn be_verbose(&mut self) {}
+
     /// Time has passed, so held facts must go out. `quiet`: the tool has stopped printing for now.
     fn flush(&mut self, _quiet: bool, _out: &mut dyn Output) {}
 

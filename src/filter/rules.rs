@@ -27,6 +27,9 @@ pub struct Rules {
     /// Compiled when first entered.
     states: Vec<State>,
     state: &'static str,
+    verbose: bool,
+    /// Detail was asked for, and no rule tells it from noise.
+    drops_nothing: bool,
     editors: Vec<Option<Rc<Regex>>>,
     held: Option<Held>,
     /// With the rule that began it, and the line as it was in case no second one comes.
@@ -43,6 +46,8 @@ impl Rules {
             rules,
             states: Vec::new(),
             state: START,
+            verbose: false,
+            drops_nothing: false,
             editors: vec![None; rules.len()],
             held: None,
             joined: None,
@@ -55,7 +60,9 @@ impl Rules {
     fn deciding_rule(&mut self, text: &[u8]) -> Option<usize> {
         let name = if self.state == END { START } else { self.state };
         let at = self.states.iter().position(|state| state.name == name).unwrap_or_else(|| {
-            let applies = |rule: &Rule| rule.states.is_empty() || rule.states.contains(&name);
+            let applies = |rule: &Rule| {
+                (rule.states.is_empty() || rule.states.contains(&name)) && rule.verbose != Some(!self.verbose)
+            };
             let rules: Vec<usize> = (0..self.rules.len()).filter(|&at| applies(&self.rules[at])).collect();
             let matcher = FirstOf::new(rules.iter().map(|&at| self.rules[at].pattern));
             self.states.push(State { name, rules, matcher });
@@ -133,6 +140,9 @@ impl Recogniser for Rules {
         if !rule.then.is_empty() {
             self.state = rule.then;
         }
+        if self.drops_nothing && matches!(rule.action, Action::Drop | Action::Hold) && !line.is_blank() {
+            return self.show(line, out);
+        }
         if !rule.count.is_empty() {
             self.count(rule.count, line.number);
         }
@@ -148,6 +158,11 @@ impl Recogniser for Rules {
             }
             Action::Join => self.join(index, line, &text, out),
         }
+    }
+
+    fn be_verbose(&mut self) {
+        self.verbose = true;
+        self.drops_nothing = self.rules.iter().all(|rule| rule.verbose.is_none());
     }
 
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
