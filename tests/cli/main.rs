@@ -10,4 +10,5 @@ mod rules;
 pub mod sandbox;
 mod shell;
 mod shim;
+mod stored;
 mod user_filters;
