@@ -65,10 +65,7 @@ impl Reader<'_> {
         for (name, value) in root.iter().filter(|(name, _)| name.get_ref() != "permissions") {
             self.notice_stray_rules(name, value);
         }
-        // `[retriever]` outranks the `[tee]` that it replaced.
-        let entries =
-            root.iter().filter(|(name, _)| name.get_ref() != "tee" || !root.contains_key("retriever"));
-        for (name, value) in entries {
+        for (name, value) in root {
             let (offset, name) = (name.span().start, name.get_ref().as_ref());
             match (name, value.get_ref().as_table()) {
                 ("rewrite", _) => {
@@ -82,23 +79,32 @@ impl Reader<'_> {
                     self.rules_in_doubt = true;
                     self.report(offset, "`permissions` must be a table: [permissions]".into());
                 }
-                (_, Some(table)) => {
-                    for (key, value) in table {
-                        if (name, key.get_ref().as_ref()) == ("hooks", "exclude_commands") {
-                            for item in items(value) {
-                                let entry = Rule::exclusion(item, self.source);
-                                config.hooks.exclude_commands.extend(self.check(
-                                    item,
-                                    "`exclude_commands`",
-                                    entry,
-                                ));
-                            }
-                        } else if let Err(cause) = keys::set(config, name, table, key.get_ref(), value) {
-                            self.report(value.span().start, format!("`{name}.{}` {cause}", key.get_ref()));
-                        }
-                    }
+                // `[retriever]` outranks the `[tee]` that it replaced.
+                ("tee", Some(table)) if root.contains_key("retriever") => {
+                    self.settings(name, table, &mut Config::default());
                 }
-                (_, None) => {}
+                (_, Some(table)) if keys::TABLES.contains(&name) => self.settings(name, table, config),
+                (_, Some(_)) => self.report(offset, format!("rtk has no table [{}]", name.escape_debug())),
+                _ if keys::TABLES.contains(&name) => {
+                    self.report(offset, format!("`{name}` must be a table: [{name}]"));
+                }
+                _ => {
+                    self.report(offset, format!("`{}` is not a setting outside a table", name.escape_debug()))
+                }
+            }
+        }
+    }
+
+    fn settings(&mut self, name: &str, table: &DeTable, config: &mut Config) {
+        for (key, value) in table {
+            let (offset, key) = (key.span().start, key.get_ref().as_ref());
+            if (name, key) == ("hooks", "exclude_commands") {
+                for item in items(value) {
+                    let entry = Rule::exclusion(item, self.source);
+                    config.hooks.exclude_commands.extend(self.check(item, "`exclude_commands`", entry));
+                }
+            } else if let Err(cause) = keys::set(config, name, table, key, value) {
+                self.report(offset, format!("`{name}.{}` {cause}", key.escape_debug()));
             }
         }
     }
@@ -125,7 +131,7 @@ impl Reader<'_> {
         self.rules_in_doubt |= self.problems.len() > known_problems;
     }
 
-    /// Other unknown keys are harmless, but these would be rules that silently do nothing.
+    /// These are rules in the wrong place, and have to hold all the same.
     fn notice_stray_rules(&mut self, key: &Spanned<DeString>, value: &Value) {
         let name = key.get_ref();
         if name.eq_ignore_ascii_case("deny") || name.eq_ignore_ascii_case("ask") {

@@ -8,7 +8,21 @@ use super::Config;
 use super::value::{Checked, Value, flag, number, one_of, path, text, texts};
 use crate::paths;
 
-/// Sets one key of `table`. Keys that are not known are left for other releases.
+/// The tables that `set` knows.
+pub const TABLES: &[&str] = &[
+    "awareness",
+    "display",
+    "filters",
+    "hooks",
+    "limits",
+    "retriever",
+    "shell",
+    "tee",
+    "telemetry",
+    "tracking",
+];
+
+/// Sets one key of `table`.
 pub fn set(config: &mut Config, name: &str, table: &DeTable, key: &str, value: &Value) -> Checked<()> {
     let Config { tracking, display, recall, hooks, limits, shell, .. } = config;
     let in_tee_mode = || table.get("mode").is_some_and(|mode| text(mode) == Ok("tee"));
@@ -37,9 +51,27 @@ pub fn set(config: &mut Config, name: &str, table: &DeTable, key: &str, value: &
         ("awareness", "level") => {
             config.awareness = Some(one_of(value, &["default", "high", "full"])?.into())
         }
-        _ => {}
+        _ if is_accepted_without_effect(name, key) => {}
+        ("retriever", "enabled") => return Err("is not a setting; write mode = \"disabled\"".into()),
+        _ => return Err("is not a setting; `rtk config` shows those in force".into()),
     }
     Ok(())
+}
+
+/// Keys of the earlier rtk that mean nothing here, or nothing in the chosen mode.
+fn is_accepted_without_effect(table: &str, key: &str) -> bool {
+    matches!(
+        (table, key),
+        ("tracking", "database_path")
+            | ("display", "emoji" | "max_width")
+            | ("filters", "ignore_dirs" | "ignore_files")
+            | ("retriever", "compression" | "max_entries" | "max_entry_bytes")
+            | ("retriever", "tee_max_files" | "tee_max_file_size" | "tee_on_success")
+            | ("telemetry", _)
+            | ("hooks", "suppress_hook_warning" | "wrap_fish_scripts")
+            | ("limits", "grep_max_results" | "grep_max_per_file" | "passthrough_max_chars")
+            | ("limits", "status_max_files" | "status_max_untracked")
+    )
 }
 
 /// `None` when the variable is unset or empty.

@@ -113,7 +113,7 @@ fn what_is_no_config_file_is_told_at_once() {
 fn the_earlier_rtks_keys_and_variables_are_read() {
     let config = "[tracking]\nenabled = false\n[display]\nemoji = true\n[telemetry]\nenabled = false
         [tee]\nmode = 'never'\nmax_files = 20\n[limits]\ngrep_max_results = 9\npassthrough_max_chars = 2000
-        [awareness]\nlevel = 'high'\n[hooks]\nwrap_fish_scripts = false\n[later]\nkey = 1";
+        [awareness]\nlevel = 'high'\n[hooks]\nwrap_fish_scripts = false";
     let sandbox = with_rules(config, &[]);
     let shown = sandbox.rtk(&["config"]).ok();
     for line in ["enabled = false", "mode = \"disabled\"", "max_entries = 20\n"] {
@@ -121,6 +121,49 @@ fn the_earlier_rtks_keys_and_variables_are_read() {
     }
     user_config(&sandbox, "");
     assert_eq!(sandbox.bash("rtk config recall; RTK_RECALL=0 rtk config recall").ok(), "enabled\ndisabled\n");
+}
+
+#[test]
+fn the_earlier_rtks_whole_default_file_draws_no_word() {
+    let config = "[tracking]\nenabled = true\nhistory_days = 90\ndatabase_path = '/data/history.db'
+        [display]\ncolors = true\nemoji = true\nmax_width = 120
+        [filters]\nignore_dirs = ['.git']\nignore_files = ['*.lock']\n[telemetry]\nenabled = false
+        [retriever]\nmode = 'MODE'\nmax_entry_bytes = 1000\nmax_entries = 200\nretention_days = 30
+        compression = true\ntee_max_files = 20\ntee_max_file_size = 1000\ntee_on_success = false
+        [tee]\nenabled = true\nmode = 'failures'\nmax_files = 20\n[awareness]\nlevel = 'default'
+        [hooks]\nexclude_commands = []\ntransparent_prefixes = []\nsuppress_hook_warning = false
+        [limits]\ngrep_max_results = 200\ngrep_max_per_file = 25\nstatus_max_files = 15
+        status_max_untracked = 10\npassthrough_max_chars = 2000";
+    for mode in ["sqlite", "tee"] {
+        let ran = with_rules(&config.replace("MODE", mode), &[]).rtk(&["config"]);
+        assert_eq!((ran.code(), &*ran.stderr), (0, ""));
+    }
+}
+
+#[test]
+fn an_unknown_key_or_table_is_named_with_its_line_and_the_rest_holds() {
+    let sandbox = with_rules("", &["git"]);
+    for (unknown, line, cause) in [
+        (
+            "[retriever]\nenabled = false",
+            2,
+            "`retriever.enabled` is not a setting; write mode = \"disabled\"",
+        ),
+        ("[limits]\n\nlog_max_char = [\n1]", 3, "`limits.log_max_char` is not a setting"),
+        ("shell.idle = 5", 1, "`shell.idle` is not a setting"),
+        ("[shell.bash]\nidle_minutes = 5", 1, "`shell.bash` is not a setting"),
+        ("[retriever]\n[tee]\nmax_file = 1", 3, "`tee.max_file` is not a setting"),
+        ("# mine\n[Display]\ncolors = false", 2, "rtk has no table [Display]"),
+        ("[recall]", 1, "rtk has no table [recall]"),
+        ("colors = false", 1, "`colors` is not a setting outside a table"),
+        ("display = false", 1, "`display` must be a table"),
+    ] {
+        let file = user_config(&sandbox, format!("{unknown}\n[tracking]\nhistory_days = 7\n"));
+        let (told, shown) = (format!("{}:{line}: {cause}", file.display()), sandbox.rtk(&["config"]));
+        assert!(shown.stderr.contains(&told) && shown.stdout.contains("history_days = 7"), "{shown:?}");
+        let call = sandbox.shimmed("git status");
+        assert!(call.code() == 0 && call.stderr.contains(&told), "{call:?}");
+    }
 }
 
 #[test]
