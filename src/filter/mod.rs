@@ -40,6 +40,6 @@ pub fn recogniser(name: &str) -> Option<Box<dyn Recogniser>> {
 pub fn compact(recipe: impl Into<Recipe>, raw: &[u8], exit: Exit) -> Vec<u8> {
     let mut pipeline = Pipeline::new(recipe.into(), Box::new(Imagined));
     pipeline.feed(raw);
-    pipeline.finish(exit);
+    pipeline.finish(Some(exit));
     pipeline.take()
 }

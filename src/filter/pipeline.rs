@@ -130,7 +130,8 @@ impl Pipeline {
         self.undecided.take_if(|_| self.sink.page.length > 0);
     }
 
-    pub fn finish(&mut self, exit: Exit) {
+    /// `None`: the status is not known, so no verdict is stated.
+    pub fn finish(&mut self, exit: Option<Exit>) {
         if !self.is_small() {
             self.guarded(&[], |pipeline| pipeline.end(exit));
         }
@@ -178,24 +179,28 @@ impl Pipeline {
         self.sink.page.last_line = Some(self.splitter.lines());
     }
 
-    fn end(&mut self, exit: Exit) {
+    fn end(&mut self, exit: Option<Exit>) {
         let is_unterminated = self.splitter.is_mid_line();
         let Self { splitter, stages, sink, .. } = self;
         splitter.finish(&mut |piece| route(piece, stages, sink));
-        self.chain().finish(exit != Exit::SUCCESS);
+        match exit {
+            Some(exit) => self.chain().finish(exit != Exit::SUCCESS),
+            None => self.chain().finish_without_status(),
+        }
+        let exit = exit.filter(|&exit| exit != Exit::SUCCESS);
         let lines = self.splitter.lines();
         self.sink.budget.finish(lines, &mut self.sink.page);
-        let says_failure = exit != Exit::SUCCESS && self.sink.page.ends_in_failure();
+        let says_failure = exit.is_some() && self.sink.page.ends_in_failure();
         self.mark_hidden();
         let page = &mut self.sink.page;
         if is_unterminated && page.last_line == Some(lines) {
             page.reopen_line();
         }
         let status = match exit {
-            Exit::SUCCESS => return,
-            Exit::Code(..126) if says_failure => return,
-            Exit::Code(code) => format!("exit {code}"),
-            Exit::Signal(signal) => format!("killed by signal {signal}"),
+            None => return,
+            Some(Exit::Code(..126)) if says_failure => return,
+            Some(Exit::Code(code)) => format!("exit {code}"),
+            Some(Exit::Signal(signal)) => format!("killed by signal {signal}"),
         };
         // Without it, a failure whose lines were all noise would read as a success.
         let has_room = page.length + status.len() + "\n[]\n".len() < self.raw_length;

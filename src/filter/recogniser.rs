@@ -81,6 +81,11 @@ pub trait Recogniser {
         self.flush(true, out);
     }
 
+    /// No more lines will come, and nobody knows how the tool ended. It may have failed.
+    fn finish_without_status(&mut self, out: &mut dyn Output) {
+        self.finish(true, out);
+    }
+
     /// Its format has ended. If a cue started it, it is finished and waits for the next cue.
     fn is_done(&self) -> bool {
         false
@@ -100,6 +105,10 @@ impl Chain<'_> {
 
     pub fn finish(&mut self, failed: bool) {
         self.each(|stage, rest| stage.finish(failed, rest));
+    }
+
+    pub fn finish_without_status(&mut self) {
+        self.each(|stage, rest| stage.finish_without_status(rest));
     }
 
     fn each(&mut self, act: impl Fn(&mut dyn Recogniser, &mut dyn Output)) {

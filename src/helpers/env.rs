@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::secrets;
+use crate::text::secrets;
 
 const VALUE_CHARS: usize = 300;
 

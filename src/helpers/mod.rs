@@ -10,7 +10,6 @@ pub mod json;
 mod language;
 pub mod log;
 pub mod read;
-mod secrets;
 pub mod smart;
 pub mod stream;
 pub mod tools;

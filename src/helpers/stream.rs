@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{input, may_compact, read};
 use crate::catalog::{self, Treatment};
 use crate::filter::Recipe;
-use crate::{Call, Error, Exit, Result, run, user_filters};
+use crate::{Call, Error, Result, run, user_filters};
 
 /// Upstream's names that need other words to reach a filter.
 const RENAMED: &[(&str, &str)] =
@@ -17,7 +17,7 @@ pub fn compact(path: &Path, label: &str, recipe: Recipe) -> Result<()> {
         return read::show(path, read::View::default(), &mut io::stdout().lock());
     }
     let call = Call { program: label.into(), args: Vec::new() };
-    run::filtered(&call, label, input::open(path)?.into(), recipe, Exit::SUCCESS);
+    run::filtered(&call, label, input::open(path)?.into(), recipe);
     Ok(())
 }
 

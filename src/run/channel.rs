@@ -121,7 +121,7 @@ impl Channel {
         }
     }
 
-    pub fn finish(&mut self, exit: Exit, meters: &mut Meters) {
+    pub fn finish(&mut self, exit: Option<Exit>, meters: &mut Meters) {
         self.pipeline.finish(exit);
         (self.release_at, self.quiet_at) = (None, None);
         self.collect(meters);

@@ -51,8 +51,8 @@ pub fn compacted(
     exit
 }
 
-/// Compacts a file or a pipe to stdout, as if a tool had printed it and ended with `exit`.
-pub fn filtered(call: &Call, label: &str, source: OwnedFd, recipe: Recipe, exit: Exit) {
+/// Compacts a file or a pipe to stdout. How the tool that printed it ended is not known.
+pub fn filtered(call: &Call, label: &str, source: OwnedFd, recipe: Recipe) {
     let (started, mut meters) = (Instant::now(), Meters::default());
     let mut channel = Channel::new(source, STDOUT, pipeline(label, recipe));
     let mut is_finished = false;
@@ -64,13 +64,13 @@ pub fn filtered(call: &Call, label: &str, source: OwnedFd, recipe: Recipe, exit:
         );
         channel.serve(&watches, &mut meters);
         if !is_finished && !channel.is_open() {
-            channel.finish(exit, &mut meters);
+            channel.finish(None, &mut meters);
             is_finished = true;
         } else if channel.due().is_some_and(|due| due <= Instant::now()) {
             channel.tick(started.elapsed(), false, &mut meters);
         }
     }
-    record(call, label, &meters, started, exit);
+    record(call, label, &meters, started, Exit::SUCCESS);
 }
 
 fn record(call: &Call, label: &str, meters: &Meters, started: Instant, exit: Exit) {

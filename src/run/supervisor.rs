@@ -94,7 +94,7 @@ impl Supervisor {
         let patience = Instant::now() + STRAGGLERS;
         for channel in &mut self.channels {
             channel.drain(patience, &mut self.meters);
-            channel.finish(exit, &mut self.meters);
+            channel.finish(Some(exit), &mut self.meters);
         }
         let exit = self.write_out(exit);
         self.channels.iter_mut().for_each(Channel::leave_relay);

@@ -1,4 +1,5 @@
 //! Cutting and laying out text.
 
+pub mod secrets;
 pub mod table;
 pub mod utf8;

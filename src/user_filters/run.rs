@@ -64,6 +64,12 @@ impl Run {
         self.ready.extend(ends);
     }
 
+    fn apply_limits(&mut self, out: &mut dyn Output) {
+        let rows = self.ends.drain(self.ends.tail, out);
+        self.cap(rows, 0, out);
+        self.ready.extend(self.cap.drain(0, out));
+    }
+
     fn release(&mut self, out: &mut dyn Output) {
         for Row { line, is_mark } in self.ready.drain(..) {
             let short = self.filter.truncated(&line.text).filter(|_| !is_mark && out.hide(line.number));
@@ -120,9 +126,7 @@ impl Recogniser for Run {
             }
             return self.release(out);
         }
-        let rows = self.ends.drain(self.ends.tail, out);
-        self.cap(rows, 0, out);
-        self.ready.extend(self.cap.drain(0, out));
+        self.apply_limits(out);
         let matched =
             self.text.as_ref().and_then(|text| self.filter.message(text.strip_suffix(b"\n").unwrap_or(text)));
         match (matched, &self.filter.fields.on_empty) {
@@ -130,6 +134,14 @@ impl Recogniser for Run {
             (_, Some(message)) if !self.said_something => self.say(message, out),
             _ => self.release(out),
         }
+    }
+
+    fn finish_without_status(&mut self, out: &mut dyn Output) {
+        if !self.said_something {
+            return self.finish(true, out);
+        }
+        self.apply_limits(out);
+        self.release(out);
     }
 }
 

@@ -118,7 +118,7 @@ fn after_a_filter_panics_the_rest_flows_raw() {
         for part in ["bo", "om\nsecond\n", "third\n"] {
             pipeline.feed(part.as_bytes());
         }
-        pipeline.finish(Exit::SUCCESS);
+        pipeline.finish(Some(Exit::SUCCESS));
         let text = early + &String::from_utf8(pipeline.take()).unwrap();
         assert!(text.ends_with("\nboom\nsecond\nthird\n"), "{text}");
         assert!(
@@ -136,7 +136,7 @@ fn a_line_that_a_pause_splits_is_not_shown_in_half() {
         let mut text = tick(&mut pipeline, 1, true);
         assert!(text.ends_with("migrated 12"), "{text}");
         pipeline.feed(format!("345 rows\n{}", steps(5000..9000)).as_bytes());
-        pipeline.finish(Exit::SUCCESS);
+        pipeline.finish(Some(Exit::SUCCESS));
         text += str::from_utf8(&pipeline.take()).unwrap();
         assert!(text.contains("\nmigrated 12345 rows\n"), "{text}");
     }
@@ -149,7 +149,7 @@ fn a_failure_that_a_pause_splits_is_still_seen() {
     // The line has been open for two pauses, and the tool is not quiet.
     let mut text = tick(&mut pipeline, 1, false) + &tick(&mut pipeline, 2, false);
     pipeline.feed(format!("al: the disk is full\n{}", steps(5000..9000)).as_bytes());
-    pipeline.finish(Exit::FAILURE);
+    pipeline.finish(Some(Exit::FAILURE));
     text += str::from_utf8(&pipeline.take()).unwrap();
     assert!(text.contains("\nfatal: the disk is full\n"), "{text}");
 }

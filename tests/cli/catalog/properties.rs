@@ -82,7 +82,7 @@ fn in_pieces(mut recipe: filter::Recipe, raw: &[u8], cuts: &[Index], paused: boo
             pipeline.tick(Tick { elapsed: Duration::ZERO, quiet: end % 2 == 0, interrupted: false });
         }
     }
-    pipeline.finish(exit);
+    pipeline.finish(Some(exit));
     pipeline.take()
 }
 

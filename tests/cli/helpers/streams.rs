@@ -48,7 +48,11 @@ fn pipe_applies_a_named_filter() {
     let sandbox = Sandbox::new();
     sandbox.git_repository();
     let compact = sandbox.shimmed("git status").ok();
-    assert_eq!(sandbox.shimmed("git status | rtk pipe -f git-status").ok(), compact);
+    // For all that `rtk pipe` knows, the last line tells why a commit failed.
+    assert_eq!(
+        sandbox.shimmed("git status | rtk pipe -f git-status").ok(),
+        format!("{compact}no changes added to commit\n")
+    );
     let raw = sandbox.bash("git status").ok();
     assert_ne!(raw, compact);
     assert_eq!(sandbox.shimmed("git status | rtk pipe -f git-status | cat").ok(), raw);

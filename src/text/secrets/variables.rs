@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::KEY_STARTS;
+
 const MASK: &str = "****";
 
 fn regex(pattern: &str) -> Regex {
@@ -21,21 +23,26 @@ static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Each alternative's group is the text before the secret, which stays.
 static SECRET_PART: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+    regex(&format!(
         r#"(?xi)
         (://[^/:@\s]*:) \S* (?<at>@)
-        | (://) [^/:@\s]{16,} (?<at_host>@)
+        | (://) [^/:@\s]{{16,}} (?<at_host>@)
         | ((?:bearer|basic)\ ) \S+
         | ((?:secret|token|passw|pwd|key|sig|auth|credential)[\w.-]*["']?\s*[=:]\s*) (?:"[^"]*"|'[^']*'|[^\s&;,]+)
         | (--[\w-]*(?:secret|token|passw|key)[\w-]*\s+) \S+
         | () -----BEGIN (?s:.*)
-        | () \b(?-i:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|ASIA|AIza|eyJ|npm_|hf_|pypi-) [\w.+/=-]{12,}
+        | () \b(?-i:{KEY_STARTS}) [\w.+/=-]{{12,}}
         | (hooks\.slack\.com/|/webhooks/) \S+
         "#,
-    )
+    ))
 });
 
 static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| regex("[A-Za-z0-9+_=-]{24,}"));
+
+/// By its name, or by some part of its value.
+pub fn is_secret(name: &str, value: &str) -> bool {
+    masked(name, value) != value
+}
 
 pub fn masked(name: &str, value: &str) -> String {
     if value.is_empty() || matches!(name, "PWD" | "OLDPWD" | "SSH_AUTH_SOCK") {
