@@ -34,6 +34,11 @@ impl Call {
         file_name(&self.program)
     }
 
+    /// Bytes that are not UTF-8 become a character that no rule can hold.
+    pub fn texts(&self) -> Vec<String> {
+        self.words().map(|word| word.to_string_lossy().into_owned()).collect()
+    }
+
     pub fn words(&self) -> impl Iterator<Item = &OsStr> {
         std::iter::once(&self.program).chain(&self.args).map(OsString::as_os_str)
     }
@@ -58,7 +63,7 @@ pub fn quote(word: &str) -> String {
 /// The call as it would be typed.
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let words: Vec<String> = self.words().map(|word| quote(&word.to_string_lossy())).collect();
+        let words: Vec<String> = self.texts().iter().map(|word| quote(word)).collect();
         f.write_str(&words.join(" "))
     }
 }

@@ -37,8 +37,10 @@ pub struct Simple {
     pub span: Range<usize>,
     /// It feeds no pipe, file or substitution.
     pub to_model: bool,
-    /// It is a later stage of a pipeline.
-    pub reads_pipe: bool,
+    /// The pipe that it reads, as a later stage of a pipeline.
+    pub stdin: Option<usize>,
+    pub stdout: Sink,
+    pub stderr: Sink,
     pub writes_file: bool,
     /// It is in a substitution or an inner script.
     pub nested: bool,
@@ -48,6 +50,19 @@ pub struct Simple {
     pub editable: bool,
     /// The command that has this one in an argument, as `bash -c` does.
     pub runner: Option<usize>,
+}
+
+/// Where a stream goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sink {
+    /// Where the output of the whole text goes.
+    #[default]
+    Model,
+    /// To the commands that have this number as their `stdin`.
+    Pipe(usize),
+    File,
+    /// To a substitution, or to whoever calls a function.
+    Captured,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -5,13 +5,25 @@ use std::ops::Range;
 use rable::{Node, NodeKind};
 
 use super::word::{Quoting, scan};
-use super::{MAX_NESTING, Script, Simple, Unparsed, Word, scripts, wrappers};
+use super::{MAX_NESTING, Script, Simple, Sink, Unparsed, Word, scripts, wrappers};
 
 pub fn script(text: &str) -> Result<Script, Unparsed> {
-    let mut walk =
-        Walk { script: Script::default(), too_deep: false, is_misread: false, output_is_moved: false };
-    let top =
-        Around { to_model: true, reads_pipe: false, nested: false, repeats: false, runner: None, depth: 0 };
+    let mut walk = Walk {
+        script: Script::default(),
+        too_deep: false,
+        is_misread: false,
+        output_is_moved: false,
+        pipes: 0,
+    };
+    let top = Around {
+        to_model: true,
+        stdin: None,
+        sinks: [Sink::Model; 2],
+        nested: false,
+        repeats: false,
+        runner: None,
+        depth: 0,
+    };
     walk.text(text, Some(0), top).map_err(|error| Unparsed::Syntax(error.to_string()))?;
     if walk.is_misread {
         return Err(Unparsed::Syntax("a here-document's last line ends in a blank".into()));
@@ -25,13 +37,16 @@ struct Walk {
     is_misread: bool,
     /// `exec >file` has been seen.
     output_is_moved: bool,
+    pipes: usize,
 }
 
 /// What a node inherits from the ones around it.
 #[derive(Clone, Copy)]
 struct Around {
     to_model: bool,
-    reads_pipe: bool,
+    stdin: Option<usize>,
+    /// Of stdout and stderr.
+    sinks: [Sink; 2],
     nested: bool,
     repeats: bool,
     runner: Option<usize>,
@@ -40,7 +55,11 @@ struct Around {
 
 impl Around {
     fn captured(self) -> Self {
-        Self { to_model: false, ..self }
+        self.writing_to(Sink::Captured)
+    }
+
+    fn writing_to(self, stdout: Sink) -> Self {
+        Self { to_model: false, sinks: [stdout, self.sinks[1]], ..self }
     }
 }
 
@@ -98,13 +117,16 @@ impl Walk {
             }
             NodeKind::List { .. } => return self.list(node, source, around),
             NodeKind::Pipeline { commands, .. } => {
+                let mut around = around;
                 for (index, command) in commands.iter().enumerate() {
-                    let around = Around { reads_pipe: around.reads_pipe || index > 0, ..around };
+                    self.pipes += 1;
+                    let (pipe, is_last) = (self.pipes, index + 1 == commands.len());
                     self.node(
                         command,
                         source,
-                        if index + 1 < commands.len() { around.captured() } else { around },
+                        if is_last { around } else { around.writing_to(Sink::Pipe(pipe)) },
                     );
+                    around.stdin = Some(pipe);
                 }
                 return;
             }
@@ -164,6 +186,9 @@ impl Walk {
         let output = self.redirects(redirects, source, around);
         self.script.writes_file |= output.writes_file;
         inside.to_model &= !output.is_moved;
+        if !redirects.is_empty() {
+            inside.sinks = output.sinks;
+        }
         children.into_iter().for_each(|child| self.node(child, source, inside));
     }
 
@@ -202,14 +227,17 @@ impl Walk {
         let spans = || assignments.iter().chain(&words).map(|word| &word.span);
         let span =
             spans().next().map_or(0, |span| span.start)..spans().map(|span| span.end).max().unwrap_or(0);
-        let Around { reads_pipe, nested, repeats, runner, .. } = around;
+        let [stdout, stderr] = if self.output_is_moved { [Sink::File; 2] } else { output.sinks };
+        let Around { stdin, nested, repeats, runner, .. } = around;
         let writes_file = output.writes_file;
         let command = Simple {
             assignments,
             words,
             span,
             to_model,
-            reads_pipe,
+            stdin,
+            stdout,
+            stderr,
             writes_file,
             nested,
             repeats,
@@ -217,7 +245,7 @@ impl Walk {
             runner,
         };
         self.script.commands.push(command.clone());
-        self.inner_scripts(&command, redirects, Around { to_model, ..around });
+        self.inner_scripts(&command, redirects, Around { to_model, sinks: [stdout, stderr], ..around });
     }
 
     /// Reads the script of `bash -c`, `eval` or `sh <<EOF`, behind any wrappers.
@@ -238,7 +266,7 @@ impl Walk {
             }
             if scripts::reads_script(&texts[words.clone()]) {
                 for script in redirects.iter().filter_map(input_text) {
-                    self.inner_text(&script, None, around.captured());
+                    self.inner_text(&script, None, Around { to_model: false, ..around });
                 }
             }
             let Some(inner) = wrappers::inner(&texts[words.clone()]).pop() else { return };
@@ -288,7 +316,7 @@ impl Walk {
     }
 
     fn redirects(&mut self, redirects: &[Node], source: &Source, around: Around) -> Output {
-        let mut output = Output { is_moved: false, writes_file: false };
+        let mut output = Output { is_moved: false, writes_file: false, sinks: around.sinks };
         for redirect in redirects {
             match &redirect.kind {
                 NodeKind::HereDoc { delimiter, content, quoted, .. } => {
@@ -307,6 +335,9 @@ impl Walk {
                     let is_harmless = *fd == 2 && (is_copy && target == "1" || target == "/dev/null");
                     let writes = op.contains('>') || matches!(fd, 1 | 2);
                     self.script.has_hidden_effects |= varfd.is_some() || op == "<" && target != "/dev/null";
+                    if writes {
+                        output.redirect(op, *fd, is_copy.then_some(&target));
+                    }
                     output.is_moved |= writes && !is_harmless;
                     output.writes_file |= writes && !is_copy && target != "/dev/null";
                     // The parser takes `ls >` and `ls > ; x` for whole commands.
@@ -323,6 +354,24 @@ struct Output {
     /// Something other than the model gets it.
     is_moved: bool,
     writes_file: bool,
+    sinks: [Sink; 2],
+}
+
+impl Output {
+    /// `fd` is -1 where none is written. `copied` is the descriptor after `>&`.
+    fn redirect(&mut self, op: &str, fd: i32, copied: Option<&String>) {
+        let sink = match copied.map(String::as_str) {
+            Some("1") => self.sinks[0],
+            Some("2") => self.sinks[1],
+            _ => Sink::File,
+        };
+        match fd {
+            -1 if op.starts_with('&') || op == ">&" && copied.is_none() => self.sinks = [sink; 2],
+            -1 | 1 => self.sinks[0] = sink,
+            2 => self.sinks[1] = sink,
+            _ => {}
+        }
+    }
 }
 
 /// Where a quoted word's text starts, if it stands between its quotes unchanged.

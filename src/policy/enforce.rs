@@ -3,10 +3,10 @@
 use std::env;
 
 use super::approval::Id;
+use super::pass;
 use super::person::Person;
 use super::substitute::{self, Substitution};
 use super::verdict::{Judgement, Scripts, Verdict, judge};
-use super::{exclude, pass};
 use crate::bash::scripts;
 use crate::config::trust::Trust;
 use crate::config::{self, Config, Rule};
@@ -15,54 +15,44 @@ use crate::sys::descriptors::{self, STDERR, STDOUT};
 use crate::sys::set_variable;
 use crate::{Call, Exit, Via, warn};
 
-pub enum Decision {
-    /// `compact` is false for a call that the config excludes.
-    Run { call: Call, compact: bool },
-    /// The reason has been printed.
-    Refuse(Exit),
-}
-
 /// What the rules make of a call. Finding out changes nothing.
 pub struct Outcome<'a> {
     pub judgement: Judgement,
     pub substitution: Option<Substitution<'a>>,
-    pub excluded_by: Option<&'a Rule>,
 }
 
 impl<'a> Outcome<'a> {
     pub fn of(call: &Call, via: Via, config: &'a Config) -> Self {
         let scripts = if via == Via::Link { Scripts::Skip } else { Scripts::Read };
-        let mut words = as_text(call);
+        let words = call.texts();
         let mut judgement = judge(&words, config, scripts);
         let may_rewrite = via != Via::Bypass && !matches!(judgement.verdict, Verdict::Deny(_));
         let substitution = may_rewrite.then(|| substitute::find(call, &words, config)).flatten();
         if let Some(substitution) = &substitution {
-            words = as_text(&substitution.call);
-            let second = judge(&words, config, Scripts::Read);
+            let second = judge(&substitution.call.texts(), config, Scripts::Read);
             if second.verdict.strength() > judgement.verdict.strength() {
                 judgement.verdict = second.verdict;
             }
             judgement.asks_inside |= second.asks_inside;
         }
-        Self { judgement, substitution, excluded_by: exclude::find(&words, config) }
+        Self { judgement, substitution }
     }
 }
 
-/// `Via::Bypass` also stands for `RTK_DISABLED`.
-pub fn enforce(call: Call, via: Via) -> Decision {
+/// Gives the call to run. On a refusal, the reason has been printed. `Via::Bypass` also stands for `RTK_DISABLED`.
+pub fn enforce(call: Call, via: Via) -> Result<Call, Exit> {
     let config = config::get();
     // `git -C` may lead to a project with rules, even where none hold.
     if config.files.is_empty() && config.problems.is_empty() && !call.args.iter().any(|arg| arg == "-C") {
-        return Decision::Run { call, compact: true };
+        return Ok(call);
     }
-    let Outcome { judgement, substitution, excluded_by } = Outcome::of(&call, via, config);
-    let compact = excluded_by.is_none();
+    let Outcome { judgement, substitution } = Outcome::of(&call, via, config);
     // `rtk shim exec` starts its shell this way, and the tools in the script will tell.
     let is_shell = via == Via::Link && call.tool().to_str().is_some_and(scripts::is_shell);
     let notices = if is_shell { Vec::new() } else { notices(&call, config) };
     let has_effect = judgement.verdict.rule().is_some() || substitution.is_some();
     if !has_effect && notices.is_empty() || via != Via::Typed && witness::is_internal_call() {
-        return Decision::Run { call, compact };
+        return Ok(call);
     }
     if has_effect || reader::judge(STDERR) != Reader::Program {
         notices.iter().for_each(warn);
@@ -78,7 +68,7 @@ pub fn enforce(call: Call, via: Via) -> Decision {
             substitution.map(|done| format!("rewritten to `{}`, which is ", done.rule.to.join(" ")));
         let is_denied = matches!(judgement.verdict, Verdict::Deny(_));
         warn(format!("{}{refusal}", rewritten.filter(|_| is_denied).unwrap_or_default()));
-        return Decision::Refuse(Exit::CANNOT_RUN);
+        return Err(Exit::CANNOT_RUN);
     }
     // After `2>&1`, the line would become part of the data.
     let joins_data = || {
@@ -86,10 +76,10 @@ pub fn enforce(call: Call, via: Via) -> Decision {
             && reader::judge(STDOUT) == Reader::Program
     };
     announcement.into_iter().filter(|_| !joins_data()).for_each(warn);
-    let Some(Substitution { rule, call }) = substitution else { return Decision::Run { call, compact } };
+    let Some(Substitution { rule, call }) = substitution else { return Ok(call) };
     let applied = env::var(substitute::APPLIED).unwrap_or_default();
     set_variable(substitute::APPLIED, format!("{applied}\n{}", rule.from.command).trim_start());
-    Decision::Run { call, compact }
+    Ok(call)
 }
 
 /// Fails with the line that refuses the call.
@@ -123,9 +113,4 @@ fn notices(call: &Call, config: &Config) -> Vec<String> {
         .iter()
         .filter(|file| file.trust == Some(Trust::Changed) && file.source.text.contains(&*tool));
     config.first_problem().into_iter().chain(changed.filter_map(|file| file.notice())).collect()
-}
-
-/// Bytes that are not UTF-8 become a character that no rule can hold.
-fn as_text(call: &Call) -> Vec<String> {
-    call.words().map(|word| word.to_string_lossy().into_owned()).collect()
 }

@@ -11,5 +11,5 @@ pub mod substitute;
 mod tickets;
 mod verdict;
 
-pub use enforce::{Decision, Outcome, enforce};
+pub use enforce::{Outcome, enforce};
 pub use verdict::{Judgement, Scripts, Verdict, is_near_a_rule, judge};

@@ -1,13 +1,13 @@
 //! What would happen to one command, in words.
 
 use super::Step;
-use crate::catalog::{self, Kind};
+use crate::compact::{self, Site, Streams};
 use crate::config::Config;
 use crate::links::{self, gaps};
 use crate::policy::matching::names_tool;
 use crate::policy::{Outcome, Verdict};
 use crate::tool::resolve;
-use crate::{Call, Via, user_filters};
+use crate::{Call, Via};
 
 /// Topics, and the fact about each.
 pub fn facts(step: &Step, config: &Config) -> Vec<(&'static str, String)> {
@@ -29,12 +29,11 @@ pub fn facts(step: &Step, config: &Config) -> Vec<(&'static str, String)> {
         (Some(call), None) => call.to_string(),
         (None, _) => "none".into(),
     };
-    let filter = match outcome.excluded_by {
+    let site = Site { streams: Streams::of(&step.command), is_off: step.is_disabled, ..Site::plain(config) };
+    let filter = match compact::choose(call, &site) {
         _ if matches!(step.verdict, Verdict::Deny(_)) => "none: the tool does not start".into(),
-        _ if step.is_disabled => "none: compaction is turned off".into(),
-        Some(entry) => format!("none: excluded by {entry}"),
-        None if !step.command.to_model => "none: the output may go to a program or a file".into(),
-        None => filter_of(call),
+        Ok(choice) => choice.to_string(),
+        Err(reason) => format!("none: {reason}"),
     };
     let mut facts = vec![("tool", tool), ("rule", rule), ("rewrite", rewrite), ("filter", filter)];
     let program = &step.call[0];
@@ -45,22 +44,4 @@ pub fn facts(step: &Step, config: &Config) -> Vec<(&'static str, String)> {
         );
     }
     facts
-}
-
-fn filter_of(call: &Call) -> String {
-    if user_filters::matches(call) {
-        return "one from your filters.toml, when the model reads the output".into();
-    }
-    let Some(plan) = catalog::plan(call) else {
-        let is_known = catalog::tool(call.tool()).is_some();
-        return format!(
-            "none: {}",
-            if is_known { "this form of the tool runs raw" } else { "rtk has none for this tool" }
-        );
-    };
-    let mut names = plan.recognisers.clone();
-    names.extend(plan.runs_others.then_some("others by content"));
-    let names = if names.is_empty() { "the budget alone".into() } else { names.join(", ") };
-    let kind = if plan.kind == Kind::Content { "content" } else { "a log" };
-    format!("{names} (`{}`, as {kind}), when the model reads the output", plan.label)
 }

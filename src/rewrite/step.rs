@@ -2,9 +2,10 @@
 
 use crate::bash::wrappers::{self, Kind, tool_of};
 use crate::bash::{Simple, is_builtin};
+use crate::compact::{self, Filter, Site};
 use crate::config::Config;
 use crate::policy::{self, Outcome, Verdict};
-use crate::{Call, Via, catalog, user_filters};
+use crate::{Call, Via, catalog};
 
 const OWN_COMMANDS: &str = "shim doctor init hook rewrite explain config trust untrust approve shell recall \
     bypass proxy run read err test log json summary deps env pipe format smart tools verify gain discover \
@@ -106,8 +107,7 @@ impl Step {
             step.verdict = verdict;
             step.prefix = step.prefix_at(0, "rtk bypass ", Why::Rule).filter(|_| tool_of(&texts[0]) != "rtk");
         } else if !has_rtk && !scene.redefined.contains(&step.call[0]) {
-            let may_compact = !is_disabled && outcome.excluded_by.is_none();
-            step.prefix = step.choose_prefix(&target, may_compact, scene);
+            step.prefix = step.choose_prefix(&target, scene);
         }
         step
     }
@@ -126,7 +126,7 @@ impl Step {
         words.collect::<Vec<_>>().join(" ")
     }
 
-    fn choose_prefix(&self, target: &Target, may_compact: bool, scene: Scene) -> Option<Prefix> {
+    fn choose_prefix(&self, target: &Target, scene: Scene) -> Option<Prefix> {
         let program = self.call[0].as_str();
         let is_builtin = self.is_builtin();
         let typed = if is_own_command(program) { "rtk bypass " } else { "rtk " };
@@ -143,7 +143,7 @@ impl Step {
         if self.rewritten.is_some() && typed == "rtk " {
             return self.prefix_at(target.start, typed, Why::Rule);
         }
-        let may_compact = may_compact && scene.is_clear && self.command.to_model && !target.wants_plain;
+        let may_compact = !self.is_disabled && scene.is_clear && self.command.to_model && !target.wants_plain;
         if may_compact && let Some(start) = self.compactable(target, scene.config) {
             return self.prefix_at(start, "rtk ", Why::Compact);
         }
@@ -161,11 +161,12 @@ impl Step {
         // `\git` and `"git"` ask for the plain tool, but a path may need quotes.
         let is_plain = program.raw == program.text || program.text.contains('/');
         let call = Call::from_words(words).filter(|_| is_plain && !is_own_command(&program.text))?;
-        let is_excluded = skipped > 0 && policy::exclude::find(words, config).is_some();
+        let is_excluded = skipped > 0 && policy::exclude::find(&self.call, config).is_some();
         // `| grep` and `| wc` have no paths to shorten, and a rewrite may cost a prompt.
-        let is_worth_it =
-            |plan: catalog::Treatment| !self.command.reads_pipe || plan.kind == catalog::Kind::Log;
-        let is_known = catalog::plan(&call).is_some_and(is_worth_it) || user_filters::matches(&call);
+        let is_known = compact::choose(&call, &Site::plain(config)).is_ok_and(|choice| match choice.filter {
+            Filter::Catalog(plan) => self.command.stdin.is_none() || plan.kind == catalog::Kind::Log,
+            Filter::Own(_) => true,
+        });
         (is_known && !is_excluded && !program.span.is_empty()).then_some(start)
     }
 

@@ -91,7 +91,7 @@ fn read(path: PathBuf) -> Option<FilterFile> {
     Some(FilterFile { path, trust, filters, problems })
 }
 
-pub fn in_force() -> &'static [FilterFile] {
+fn in_force() -> &'static [FilterFile] {
     if config::get().filters.user_filters { load() } else { &[] }
 }
 
@@ -109,10 +109,6 @@ fn command_line(call: &Call) -> Vec<u8> {
 pub fn applying_to(call: &Call) -> Option<&'static Filter> {
     trusted()
         .find(|filter| filter.applies_to(&command_line(call)).unwrap_or(false) && filter.compile().is_ok())
-}
-
-pub fn matches(call: &Call) -> bool {
-    applying_to(call).is_some()
 }
 
 /// What keeps a filter that is meant for this call from being applied.

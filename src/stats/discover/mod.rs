@@ -5,6 +5,7 @@ mod codex;
 mod progress;
 mod replay;
 pub mod report;
+mod sources;
 mod transcript;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use jiff::Timestamp;
 use progress::Progress;
 use replay::{Outcome, Reason};
-use transcript::{AGENTS, Exchange, Session, Transcript};
+use sources::{AGENTS, Transcript};
+use transcript::{Exchange, Session};
 
 use super::Totals;
 use crate::store::journal::{self, DAY};

@@ -5,10 +5,11 @@ use std::path::Path;
 use super::transcript::Exchange;
 use crate::bash::{self, Simple, wrappers};
 use crate::catalog::{self, Kind, Treatment};
+use crate::compact::{self, Filter, Site};
 use crate::filter::{self, Recipe};
 use crate::stats::Totals;
 use crate::store::journal::{Meter, cut, printable};
-use crate::{Call, Exit, user_filters};
+use crate::{Call, Exit, config};
 
 /// They print nothing, or only a line of the model's own between other commands' output.
 const QUIET: &[&str] = &[
@@ -58,7 +59,7 @@ pub fn replay(exchange: &Exchange, agent: &str, folder: &Path) -> (Outcome, Tota
         Err(outcome) => return (outcome, totals),
     };
     let compact = filter::compact(
-        Recipe { limits: Some(crate::config::get().limits.in_force()), ..recipe.run_in(folder) },
+        Recipe { limits: Some(config::get().limits.in_force()), ..recipe.run_in(folder) },
         raw,
         Exit::Code(exchange.status),
     );
@@ -109,26 +110,25 @@ fn has_recall_mark(output: &str) -> bool {
 }
 
 fn alone(call: &Call, by_script: bool) -> Result<(String, Recipe), Reason> {
-    if catalog::must_run_raw(call) {
-        return Err(Reason::Raw);
+    match compact::choose(call, &site(by_script)) {
+        Ok(choice) => Ok((choice.label.clone(), choice.recipe(true))),
+        Err(compact::Reason::NoFilter) => Err(Reason::NoFilter),
+        Err(_) => Err(Reason::Raw),
     }
-    if let Some(filter) = user_filters::applying_to(call).filter(|_| !by_script) {
-        return Ok((filter.label(), filter.recipe().ok_or(Reason::NoFilter)?));
-    }
-    let plan = catalog::plan(call).ok_or(Reason::NoFilter)?;
-    if by_script && plan.kind != Kind::Log {
-        Err(Reason::Raw)
-    } else {
-        Ok((plan.label.clone(), Recipe::from(&plan)))
-    }
+}
+
+fn site(by_script: bool) -> Site<'static> {
+    Site { script_may_parse: by_script, ..Site::plain(config::get()) }
 }
 
 /// Logs can be replayed as one, since each recogniser keeps the lines that it does not know.
 fn together(steps: &[&Step], by_script: bool) -> Option<Recipe> {
     let mut all = Treatment { runs_others: false, ..Treatment::by_content("") };
     for step in steps {
-        let fits = |plan: &Treatment| plan.kind == Kind::Log || plan.kind == Kind::Report && !by_script;
-        let plan = catalog::plan(&step.call).filter(fits)?;
+        let plan = match compact::choose(&step.call, &site(by_script)).ok()?.filter {
+            Filter::Catalog(plan) if plan.kind != Kind::Content => plan,
+            _ => return None,
+        };
         all.runs_others |= plan.runs_others;
         all.recognisers.retain(|name| !plan.recognisers.contains(name));
         all.recognisers.extend(plan.recognisers);

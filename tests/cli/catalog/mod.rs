@@ -1,5 +1,6 @@
 //! The catalog and its filters.
 
+mod explained;
 mod fixture;
 mod languages;
 mod long_output;
