@@ -2,7 +2,8 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::os::unix::ffi::OsStrExt;
+
+pub use crate::sys::file_name;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Call {
@@ -42,12 +43,6 @@ impl Call {
     pub fn words(&self) -> impl Iterator<Item = &OsStr> {
         std::iter::once(&self.program).chain(&self.args).map(OsString::as_os_str)
     }
-}
-
-/// What follows the last slash.
-pub fn file_name(program: &OsStr) -> &OsStr {
-    let bytes = program.as_bytes();
-    OsStr::from_bytes(&bytes[memchr::memrchr(b'/', bytes).map_or(0, |slash| slash + 1)..])
 }
 
 /// `word` as one word of a POSIX shell.

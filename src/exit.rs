@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
-    Code(u8),
+    Code(u32),
     /// Dies of this signal, as the tool did.
     Signal(i32),
 }
@@ -17,7 +17,7 @@ impl Exit {
     /// The number that a shell shows in `$?`.
     pub fn status(self) -> i32 {
         match self {
-            Exit::Code(code) => code.into(),
+            Exit::Code(code) => code as i32,
             Exit::Signal(signal) => 128 + signal,
         }
     }

@@ -36,7 +36,7 @@ pub use exit::Exit;
 
 /// Runs as the command line when called `rtk`, and as a shim under any other name.
 pub fn start(words: Vec<OsString>) -> Exit {
-    sys::descriptors::fill_closed_standard();
+    sys::process::prepare();
     if words.first().is_none_or(|name| tool::resolve::names_rtk(name)) {
         return cli::run(words);
     }

@@ -16,7 +16,7 @@ extern "C" fn main(argc: c_int, argv: *const *const c_char) -> c_int {
         OsStr::from_bytes(unsafe { CStr::from_ptr(*argv.add(index)) }.to_bytes()).to_owned()
     });
     match rtk::start(words.collect()) {
-        Exit::Code(code) => code.into(),
+        Exit::Code(code) => code as c_int,
         Exit::Signal(signal) => {
             rtk::sys::signals::die_of(signal);
             128 + signal

@@ -1,12 +1,13 @@
 //! Where rtk keeps things.
 
 use std::env;
-use std::fs::{self, DirBuilder, File, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use crate::{Context, Result, sys};
+use crate::sys::files::user_id;
+pub use crate::sys::files::{create_private, is_private};
+use crate::{Context, Result};
 
 /// Marks a link folder, and holds the version of its layout.
 pub const LINKS_MARKER: &str = ".rtk-links";
@@ -37,7 +38,7 @@ fn own_folder(variable: &str, usual: fn() -> Option<PathBuf>) -> Option<PathBuf>
 
 /// Stands in for the data folder where that cannot be written, as in an agent's sandbox.
 pub fn temp_dir() -> PathBuf {
-    from_variable("TMPDIR").unwrap_or_else(|| "/tmp".into()).join(format!("rtk-{}", sys::user_id()))
+    from_variable("TMPDIR").unwrap_or_else(|| "/tmp".into()).join(format!("rtk-{}", user_id()))
 }
 
 /// Creates `name` in the temp folder, unless another user has put something in that folder's place.
@@ -54,20 +55,9 @@ pub fn create_in_temp(name: &str) -> io::Result<PathBuf> {
 /// Every place where `name` may have been stored: in the data folder, then in the temp folder.
 pub fn stored(name: &str) -> impl Iterator<Item = PathBuf> {
     // Claude Code's sandbox has a TMPDIR of its own.
-    let sandboxed = temp_dir().with_file_name(format!("claude-{0}/rtk-{0}", sys::user_id()));
+    let sandboxed = temp_dir().with_file_name(format!("claude-{0}/rtk-{0}", user_id()));
     let temp = [temp_dir(), sandboxed].into_iter().filter(|folder| is_private(folder));
     data_dir().into_iter().chain(temp).map(move |root| root.join(name))
-}
-
-/// Whether `path` is a folder, not a link, that only this user can enter.
-pub fn is_private(path: &Path) -> bool {
-    fs::symlink_metadata(path)
-        .is_ok_and(|meta| meta.is_dir() && meta.uid() == sys::user_id() && meta.mode() & 0o077 == 0)
-}
-
-/// Creates a folder and its parents for this user alone.
-pub fn create_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
 /// Replaces a file in one step. Without `permissions`, only this user can read it.

@@ -1,7 +1,6 @@
 //! Reads a call's arguments as its tool would, as far as the catalog tells.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 
 use super::Tool;
 
@@ -32,7 +31,7 @@ impl<'a> Arguments<'a> {
     /// for a raw flag only costs savings.
     pub fn read(tool: &Tool, args: &'a [OsString]) -> Self {
         let mut read = Self::default();
-        let mut words = args.iter().map(|word| word.as_bytes()).enumerate().peekable();
+        let mut words = args.iter().map(|word| word.as_encoded_bytes()).enumerate().peekable();
         while let Some((index, word)) = words.next() {
             let next = words.peek().map_or(&[][..], |(_, next)| next);
             let mut value_follows = false;

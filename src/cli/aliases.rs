@@ -95,7 +95,7 @@ pub fn installed(call: Call) -> Call {
     let folders = here.ancestors().take_while(|parent| parent.starts_with(&root));
     let mut files =
         folders.map(|parent| parent.join(folder).join(&call.program).components().collect::<PathBuf>());
-    match (files.find(|file| file.is_file() && sys::may_execute(file)), call.program.to_str()) {
+    match (files.find(|file| file.is_file() && sys::files::may_execute(file)), call.program.to_str()) {
         (Some(file), Some("next")) if call.args.is_empty() => {
             Call { program: file.into(), args: vec!["build".into()] }
         }

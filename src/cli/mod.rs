@@ -200,5 +200,5 @@ fn explain_usage(error: &clap::Error) -> Exit {
         let said: Vec<_> = lines.filter(|line| !line.is_empty() && !line.starts_with("For more")).collect();
         warn(Error::new(said.join(" ").trim_start_matches("error: ")).hint("add `--help` for an example"));
     }
-    Exit::Code(error.exit_code() as u8)
+    Exit::Code(error.exit_code() as u32)
 }

@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 use crate::reader::{self, Reader, witness};
 use crate::store::journal::{self, Event, Meter};
 use crate::store::recall::{self, Query};
-use crate::sys::descriptors::{self, STDOUT};
+use crate::sys::streams::STDOUT;
 use crate::{Error, Exit, Result};
 
 /// Show output that rtk has cut
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Error::new(format!("bad `--grep` pattern: {}", cause.lines().last().unwrap_or_default()))
             .hint("put a backslash before special characters")
     })?;
-    let model_reads = reader::judge(STDOUT) != Reader::Program && !descriptors::is_terminal(STDOUT);
+    let model_reads = reader::judge(STDOUT) != Reader::Program && !STDOUT.is_terminal();
     let page = (model_reads && !args.full).then(|| crate::config::get().limits.in_force().content);
     let query = Query { full: args.full, from: args.from, lines: args.lines, pattern, page };
     let mut out = Metered(BufWriter::new(io::stdout().lock()), Meter::default());

@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let unchanged = Exit::Code(Answer::Unchanged.status());
+    let unchanged = Exit::Code(Answer::Unchanged.status().into());
     let Ok(command) = args.words.join(" ".as_ref()).into_string() else { return Ok(unchanged) };
     if let Some(exit) = hook::answer_plugin(&command)? {
         return Ok(exit);
@@ -40,5 +40,5 @@ pub fn run(args: Args) -> Result<Exit> {
         plan.steps.iter().filter_map(|step| step.announcement.as_ref()).for_each(warn);
         write!(io::stdout(), "{text}")?;
     }
-    Ok(Exit::Code(answer.status()))
+    Ok(Exit::Code(answer.status().into()))
 }

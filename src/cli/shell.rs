@@ -1,6 +1,5 @@
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::PathBuf;
 
 use clap::{Subcommand, value_parser};
@@ -162,7 +161,7 @@ pub fn run(args: Args) -> Result<Exit> {
             writeln!(out, "{}", json!(scan))?;
         }
         Command::StateFile { session } => writeln!(out, "{}", client::state_file(&session)?.display())?,
-        Command::Links => out.write_all(path_with_links()?.as_bytes())?,
+        Command::Links => out.write_all(path_with_links()?.as_encoded_bytes())?,
         Command::Supervise { root, session } => supervisor::supervise(root, session)?,
         Command::Keep { scratch, program, arguments } => keeper::keep(&scratch, &program, &arguments)?,
     }
@@ -173,7 +172,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn read_script() -> Result<OsString> {
     let mut script = Vec::new();
     io::stdin().take(LONGEST_COMMAND as u64 + 1).read_to_end(&mut script)?;
-    Ok(OsString::from_vec(script))
+    Ok(crate::sys::os_string(script))
 }
 
 fn list(session: Option<&Name>, as_json: bool) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::os::fd::AsFd;
 use std::path::Path;
 
 use tempfile::SpooledTempFile;
@@ -34,7 +33,7 @@ pub fn cannot_read(path: &Path) -> String {
 /// `-` is standard input.
 pub fn open(path: &Path) -> Result<File> {
     let file = if is_stdin(path) {
-        io::stdin().as_fd().try_clone_to_owned().map(File::from)
+        crate::sys::streams::STDIN.duplicate().map(File::from)
     } else {
         File::open(path)
     };

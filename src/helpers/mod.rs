@@ -17,7 +17,7 @@ pub mod tools;
 use std::path::{Path, PathBuf};
 
 use crate::reader::{self, Reader};
-use crate::sys::descriptors::STDOUT;
+use crate::sys::streams::STDOUT;
 use crate::{Exit, Result, config, warn};
 
 /// As for any typed command: unless a program is known to read, or rtk is turned off.

@@ -17,7 +17,7 @@ pub fn compact(path: &Path, label: &str, recipe: Recipe) -> Result<()> {
         return read::show(path, read::View::default(), &mut io::stdout().lock());
     }
     let call = Call { program: label.into(), args: Vec::new() };
-    run::filtered(&call, label, input::open(path)?.into(), recipe);
+    run::filtered(&call, label, input::open(path)?, recipe);
     Ok(())
 }
 

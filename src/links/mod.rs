@@ -12,14 +12,13 @@ pub use ruled::named_tools;
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use crate::paths::{self, LINKS_MARKER, is_link_folder};
 use crate::tool::resolve::{self, Found};
 
-use crate::sys::{self, signals};
+use crate::sys::{self, files};
 use crate::{Context, Error, Result, catalog, config, user_filters};
 
 const SETS: &str = "links";
@@ -111,7 +110,7 @@ pub fn for_path(path: &OsStr) -> Result<PathBuf> {
     let create_in = |sets: PathBuf| {
         paths::create_private(&sets)?;
         let draft = tempfile::tempdir_in(&sets)?;
-        names.iter().try_for_each(|name| symlink(&binary, draft.path().join(name)))?;
+        names.iter().try_for_each(|name| files::link(&binary, draft.path().join(name)))?;
         mark(draft.path())?;
         let folder = sets.join(&key);
         // Losing a race to make the same folder is a success.
@@ -133,11 +132,7 @@ fn mark(folder: &Path) -> io::Result<()> {
     if let Some(file) = config::user_file().filter(|file| fs::read_link(&owner).ok().as_ref() != Some(file)) {
         link_atomically(&file, &owner)?;
     }
-    if is_link_folder(folder) {
-        Ok(())
-    } else {
-        signals::despite_size_limit(|| fs::write(folder.join(LINKS_MARKER), "1\n"))
-    }
+    if is_link_folder(folder) { Ok(()) } else { fs::write(folder.join(LINKS_MARKER), "1\n") }
 }
 
 /// The links to an rtk in `folder`, each with its target.
@@ -224,7 +219,7 @@ fn remove(file: &Path) -> io::Result<()> {
 fn link_atomically(target: &Path, link: &Path) -> io::Result<()> {
     // The draft is made outside the folder, where another install would take it for a stale link.
     let outside = link.ancestors().nth(2).ok_or(io::ErrorKind::InvalidInput)?;
-    Ok(tempfile::Builder::new().make_in(outside, |draft| symlink(target, draft))?.persist(link)?)
+    Ok(tempfile::Builder::new().make_in(outside, |draft| files::link(target, draft))?.persist(link)?)
 }
 
 /// Those of the tools that rules name that are on PATH, and that `rtk shim install` has yet to link.

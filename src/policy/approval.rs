@@ -1,7 +1,6 @@
 //! `rtk approve`: a person lets one exact call through once.
 
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -19,7 +18,7 @@ pub struct Id(String);
 impl Id {
     pub fn of(call: &Call, folder: &Path) -> Self {
         let words = [folder.as_os_str(), call.tool()].into_iter().chain(call.words().skip(1));
-        Self::checked(&digest(&words.map(OsStrExt::as_bytes).collect::<Vec<_>>().join(&0))[..14])
+        Self::checked(&digest(&words.map(|word| word.as_encoded_bytes()).collect::<Vec<_>>().join(&0))[..14])
     }
 
     pub fn parse(text: &str) -> Result<Self> {

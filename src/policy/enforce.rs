@@ -11,8 +11,8 @@ use crate::bash::scripts;
 use crate::config::trust::Trust;
 use crate::config::{self, Config, Rule};
 use crate::reader::{self, Reader, witness};
-use crate::sys::descriptors::{self, STDERR, STDOUT};
 use crate::sys::set_variable;
+use crate::sys::streams::{STDERR, STDOUT};
 use crate::{Call, Exit, Via, warn};
 
 /// What the rules make of a call. Finding out changes nothing.
@@ -71,10 +71,7 @@ pub fn enforce(call: Call, via: Via) -> Result<Call, Exit> {
         return Err(Exit::CANNOT_RUN);
     }
     // After `2>&1`, the line would become part of the data.
-    let joins_data = || {
-        descriptors::identity(STDERR) == descriptors::identity(STDOUT)
-            && reader::judge(STDOUT) == Reader::Program
-    };
+    let joins_data = || STDERR.identity() == STDOUT.identity() && reader::judge(STDOUT) == Reader::Program;
     announcement.into_iter().filter(|_| !joins_data()).for_each(warn);
     let Some(Substitution { rule, call }) = substitution else { return Ok(call) };
     let applied = env::var(substitute::APPLIED).unwrap_or_default();

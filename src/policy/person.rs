@@ -1,14 +1,13 @@
 //! Asks a person, and never an agent.
 
+use std::env;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::os::unix::process::parent_id;
 use std::time::Duration;
-use std::{env, iter};
 
 use crate::agent::Agent;
 use crate::reader::{stamp, witness};
-use crate::sys::{Pid, os, terminal};
+use crate::sys::{Pid, process, terminal};
 use crate::{Error, Result};
 use terminal::Terminal;
 
@@ -40,7 +39,7 @@ fn is_under_agent() -> bool {
 
 /// `env -u` hides a marker from this process, but not from its ancestors.
 fn is_in_tool_shell() -> bool {
-    let ancestors = iter::successors(Some(parent_id() as Pid), |&pid| os::parent_of(pid)).take(64);
+    let ancestors = process::ancestors().take(64);
     has_tool_marker(|name| env::var_os(name))
         || ancestors
             .filter(|&pid| shares_home(pid))

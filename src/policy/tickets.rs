@@ -1,9 +1,7 @@
 //! Small files that let something happen once, for a short time.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -11,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::read_file;
 use crate::paths;
+use crate::sys::{self, process};
 
 const VERSION: u32 = 1;
 /// No ticket lasts longer, so older files are litter.
@@ -31,11 +30,9 @@ pub struct Ticket {
 
 impl Ticket {
     pub fn new(subject: &str, lifetime: Duration) -> Self {
-        // The keys of a `RandomState` come from the system's source of randomness.
-        let nonce = [0, 1].map(|part| format!("{:016x}", RandomState::new().hash_one(part))).concat();
         Self {
             version: VERSION,
-            nonce,
+            nonce: [(); 4].map(|()| sys::random_name()).concat(),
             expires: now() + lifetime.as_secs(),
             subject: subject.into(),
             repeats: false,
@@ -59,7 +56,7 @@ impl Ticket {
     pub fn spend(&self, path: &Path) -> bool {
         let mut marks = paths::stored("spent").map(|folder| folder.join(&self.nonce));
         if let Some(holder) = marks.find_map(|mark| fs::read_to_string(mark).ok()) {
-            return self.repeats && holder == parent_id().to_string();
+            return self.repeats && holder == process::parent().to_string();
         }
         if !self.repeats {
             match fs::remove_file(path) {
@@ -78,7 +75,7 @@ impl Ticket {
     fn mark(&self, folder: PathBuf) -> io::Result<()> {
         sweep(&folder);
         let mut mark = tempfile::NamedTempFile::new_in(&folder)?;
-        mark.write_all(parent_id().to_string().as_bytes())?;
+        mark.write_all(process::parent().to_string().as_bytes())?;
         mark.persist_noclobber(folder.join(&self.nonce)).map(|_: File| ()).map_err(Into::into)
     }
 }

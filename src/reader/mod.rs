@@ -3,13 +3,10 @@
 pub mod stamp;
 pub mod witness;
 
-use std::os::fd::RawFd;
-use std::os::unix::fs::FileTypeExt;
-
 use stamp::Stamp;
 
-use crate::sys::descriptors::{self, Identity, STDERR, STDOUT};
-use crate::sys::{Pid, os};
+use crate::sys::streams::{Kind, STDERR, STDOUT, Stream};
+use crate::sys::{Identity, Pid, process};
 
 /// They make a pipe only to hand output to a program or a variable.
 const PIPE_MAKERS: &[&str] =
@@ -23,18 +20,18 @@ pub enum Reader {
 }
 
 /// As `judge(fd) == Reader::Model`, without the work of telling a program from an unknown reader.
-pub fn is_model(fd: RawFd) -> bool {
+pub fn is_model(fd: Stream) -> bool {
     testimony(fd) == Reader::Model
 }
 
-pub fn judge(fd: RawFd) -> Reader {
+pub fn judge(fd: Stream) -> Reader {
     match testimony(fd) {
         Reader::Unknown if feeds_a_program(fd) => Reader::Program,
         reader => reader,
     }
 }
 
-fn testimony(fd: RawFd) -> Reader {
+fn testimony(fd: Stream) -> Reader {
     match Stamp::inherited() {
         Some(stamp) if stamp.covers(fd) => Reader::Model,
         Some(_) => Reader::Program,
@@ -43,23 +40,21 @@ fn testimony(fd: RawFd) -> Reader {
     }
 }
 
-fn feeds_a_program(fd: RawFd) -> bool {
-    let Some(metadata) = descriptors::metadata(fd) else { return true };
-    let (kind, channel) = (metadata.file_type(), Identity::of(&metadata));
-    if !kind.is_fifo() && !kind.is_socket() {
-        return !descriptors::is_terminal(fd);
+fn feeds_a_program(fd: Stream) -> bool {
+    let Some((kind, channel)) = fd.kind().zip(fd.identity()) else { return true };
+    if !matches!(kind, Kind::Pipe | Kind::Socket) {
+        return !fd.is_terminal();
     }
     let Some(maker) = maker_of(channel) else { return false };
     let is_shell =
-        os::executable_of(maker).is_some_and(|name| PIPE_MAKERS.iter().any(|shell| name == *shell));
+        process::executable_of(maker).is_some_and(|name| PIPE_MAKERS.iter().any(|shell| name == *shell));
     // An agent reads the pipes that it makes. If the maker does not, a third program does.
-    let is_passed_on = || kind.is_fifo() && os::holds_pipe(maker, channel) == Some(false);
+    let is_passed_on = || kind == Kind::Pipe && process::holds_pipe(maker, channel) == Some(false);
     is_shell || is_passed_on() || witness::is_part_of_tool_command(maker)
 }
 
 /// The nearest ancestor that did not itself get `channel` as an output.
 fn maker_of(channel: Identity) -> Option<Pid> {
-    let parent = Some(std::os::unix::process::parent_id() as Pid).filter(|&parent| parent > 0);
-    std::iter::successors(parent, |&pid| os::parent_of(pid))
-        .find(|&pid| [STDOUT, STDERR].into_iter().all(|fd| os::descriptor_of(pid, fd) != Some(channel)))
+    process::ancestors()
+        .find(|&pid| [STDOUT, STDERR].into_iter().all(|fd| process::stream_of(pid, fd) != Some(channel)))
 }

@@ -2,10 +2,10 @@
 //!
 //! Pipes, files and `$(...)` all replace a descriptor, so comparing needs no knowledge of shell syntax.
 
-use std::os::fd::RawFd;
 use std::{env, fmt};
 
-use crate::sys::descriptors::{self, Identity};
+use crate::sys::Identity;
+use crate::sys::streams::Stream;
 
 pub const VARIABLE: &str = "RTK_STAMP";
 
@@ -14,8 +14,8 @@ pub const VARIABLE: &str = "RTK_STAMP";
 pub struct Stamp(Vec<Identity>);
 
 impl Stamp {
-    pub fn of(stdout: RawFd, stderr: RawFd) -> Self {
-        let mut identities: Vec<_> = [stdout, stderr].into_iter().filter_map(descriptors::identity).collect();
+    pub fn of(stdout: Stream, stderr: Stream) -> Self {
+        let mut identities: Vec<_> = [stdout, stderr].into_iter().filter_map(Stream::identity).collect();
         identities.dedup();
         Self(identities)
     }
@@ -26,8 +26,8 @@ impl Stamp {
         Some(Self(text.to_string_lossy().split(',').filter_map(parse).collect()))
     }
 
-    pub fn covers(&self, fd: RawFd) -> bool {
-        descriptors::identity(fd).is_some_and(|identity| self.0.contains(&identity))
+    pub fn covers(&self, fd: Stream) -> bool {
+        fd.identity().is_some_and(|identity| self.0.contains(&identity))
     }
 }
 

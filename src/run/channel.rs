@@ -3,22 +3,19 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::time::{Duration, Instant};
 
 use crate::Exit;
 use crate::filter::{Pipeline, Tick};
 use crate::store::journal::Meter;
-use crate::sys::descriptors::{self, Watch};
-use crate::sys::process;
+use crate::sys::Running;
+use crate::sys::streams::{SAFE_WRITE, Stream, Watch};
 
 /// Agents kill with SIGKILL and read partial output, so nothing waits longer than this.
 const HOLD: Duration = Duration::from_millis(700);
 const QUIET: Duration = Duration::from_millis(300);
 /// With this much unwritten, the tool waits for the reader as it would without rtk.
 const MOST_QUEUED: usize = 64 * 1024;
-/// A pipe that is ready takes this much without blocking.
-const SAFE_WRITE: usize = libc::PIPE_BUF;
 
 /// What the channels of one call share.
 pub struct Meters {
@@ -35,7 +32,7 @@ impl Default for Meters {
 
 pub struct Channel {
     source: Option<File>,
-    target: RawFd,
+    target: Stream,
     /// The reader has gone, or the descriptor takes no more.
     is_broken: bool,
     pipeline: Pipeline,
@@ -47,9 +44,9 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(source: impl Into<OwnedFd>, target: RawFd, pipeline: Pipeline) -> Self {
+    pub fn new(source: File, target: Stream, pipeline: Pipeline) -> Self {
         Self {
-            source: Some(source.into().into()),
+            source: Some(source),
             target,
             is_broken: false,
             pipeline,
@@ -68,7 +65,7 @@ impl Channel {
             (false, true) => Watch::broken(self.target),
             (false, false) => Watch::writable(self.target),
         };
-        [source.map_or(Watch::nothing(), |source| Watch::readable(source.as_raw_fd())), target]
+        [source.map_or(Watch::nothing(), Watch::readable), target]
     }
 
     pub fn serve(&mut self, watches: &[Watch], meters: &mut Meters) {
@@ -110,7 +107,7 @@ impl Channel {
         let mut owed = self.unread();
         while let Some(source) = &self.source {
             let left = patience.saturating_duration_since(Instant::now());
-            let is_ready = Watch::readable(source.as_raw_fd()).wait(Some(left)).woke();
+            let is_ready = Watch::readable(source).wait(Some(left)).woke();
             if !is_ready {
                 break;
             }
@@ -130,17 +127,13 @@ impl Channel {
     /// If a daemon of the tool's still holds the pipe, leaves a process to copy from it raw. The daemon's
     /// next write would kill it otherwise.
     pub fn leave_relay(&mut self) {
-        let Some(mut source) = self.source.take() else { return };
-        let _ = process::fork(|| {
-            process::detach();
-            descriptors::close_all_but(&[source.as_raw_fd(), self.target]);
-            crate::sys::signals::ignore_relayed();
-            io::copy(&mut source, &mut Blocking(self.target)).map_or(Exit::FAILURE, |_| Exit::SUCCESS)
-        });
+        if let Some(source) = self.source.take() {
+            Running::leave_relay(source, self.target);
+        }
     }
 
     fn unread(&self) -> usize {
-        self.source.as_ref().map_or(0, |source| descriptors::unread(source.as_raw_fd()))
+        self.source.as_ref().map_or(0, |source| Stream::from(source).unread())
     }
 
     fn read(&mut self, meters: &mut Meters) -> usize {
@@ -170,7 +163,7 @@ impl Channel {
 
     fn write(&mut self) {
         let next = self.queue.as_slices().0;
-        match descriptors::write(self.target, &next[..next.len().min(SAFE_WRITE)]) {
+        match self.target.try_write(&next[..next.len().min(SAFE_WRITE)]) {
             Ok(written) => drop(self.queue.drain(..written)),
             Err(error) if is_transient(&error) => {}
             Err(_) => self.break_off(),
@@ -186,24 +179,4 @@ impl Channel {
 
 fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::WouldBlock)
-}
-
-/// Writes to a descriptor that its owner may have made non-blocking.
-struct Blocking(RawFd);
-
-impl io::Write for Blocking {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        loop {
-            match descriptors::write(self.0, bytes) {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    Watch::writable(self.0).wait(None);
-                }
-                written => return written,
-            }
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

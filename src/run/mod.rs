@@ -1,20 +1,19 @@
 //! Starting a tool, and carrying its output and signals.
 
-mod bystander;
 mod channel;
 mod supervisor;
 
-use std::os::fd::{OwnedFd, RawFd};
+use std::fs::File;
 use std::time::Instant;
 
 use channel::{Channel, Meters};
-use supervisor::{Stream, Supervisor};
+use supervisor::Supervisor;
 
 use crate::filter::{Pipeline, Recipe};
 use crate::reader::witness;
 use crate::store::journal::{self, Event};
 use crate::store::recall;
-use crate::sys::descriptors::{self, STDOUT, Watch};
+use crate::sys::streams::{self, STDOUT, Stream, Watch};
 use crate::tool::Program;
 use crate::{Call, Exit, config};
 
@@ -32,18 +31,18 @@ pub fn compacted(
     call: &Call,
     label: &str,
     program: &Program,
-    fds: &[RawFd],
-    recipe: impl Fn(RawFd) -> Recipe,
+    fds: &[Stream],
+    recipe: impl Fn(Stream) -> Recipe,
 ) -> Exit {
     // The tool must meet a closed pipe itself.
     if fds.iter().any(|&fd| Watch::broken(fd).wait(Some(Default::default())).is_broken()) {
         return program.exec();
     }
-    let places = fds.chunk_by(|&one, &other| descriptors::identity(one) == descriptors::identity(other));
-    let streams =
-        places.map(|fds| Stream { descriptors: fds.to_vec(), pipeline: pipeline(label, recipe(fds[0])) });
+    let groups: Vec<_> = fds.chunk_by(|one, other| one.identity() == other.identity()).collect();
     let started = Instant::now();
-    let Ok(mut supervisor) = Supervisor::start(program, streams.collect()) else { return program.exec() };
+    let Ok(mut supervisor) = Supervisor::start(program, &groups, |fd| pipeline(label, recipe(fd))) else {
+        return program.exec();
+    };
     // The pipeline reports a filter's panic in its own words.
     std::panic::set_hook(Box::new(|_| {}));
     let exit = supervisor.wait();
@@ -52,16 +51,13 @@ pub fn compacted(
 }
 
 /// Compacts a file or a pipe to stdout. How the tool that printed it ended is not known.
-pub fn filtered(call: &Call, label: &str, source: OwnedFd, recipe: Recipe) {
+pub fn filtered(call: &Call, label: &str, source: File, recipe: Recipe) {
     let (started, mut meters) = (Instant::now(), Meters::default());
     let mut channel = Channel::new(source, STDOUT, pipeline(label, recipe));
     let mut is_finished = false;
     while !is_finished || channel.has_unwritten() {
         let mut watches = channel.watches(true);
-        descriptors::wait(
-            &mut watches,
-            channel.due().map(|due| due.saturating_duration_since(Instant::now())),
-        );
+        streams::wait(&mut watches, channel.due().map(|due| due.saturating_duration_since(Instant::now())));
         channel.serve(&watches, &mut meters);
         if !is_finished && !channel.is_open() {
             channel.finish(None, &mut meters);

@@ -1,36 +1,22 @@
 //! Stays beside a tool whose output is compacted: moves its output, and passes on its signals.
 
 use std::io;
-use std::os::fd::{AsRawFd, RawFd};
 use std::time::{Duration, Instant};
 
-use super::bystander::Bystander;
 use super::channel::{Channel, Meters};
 use crate::Exit;
 use crate::filter::Pipeline;
-use crate::sys::descriptors::{self, Watch};
-use crate::sys::signals::{self, Inherited, Mailbox, SIGCHLD, SIGWINCH};
-use crate::sys::{Pid, os, process};
-use crate::tool::Program;
+use crate::sys::streams::{self, Stream, Watch};
+use crate::sys::{Program, Running};
 
 /// How long the tool's own children get to close its pipes before they count as daemons.
 const STRAGGLERS: Duration = Duration::from_millis(50);
-/// Most calls end sooner, and are spared a fork. Until then, a signal to the group may arrive twice.
-const BYSTANDER_AFTER: Duration = Duration::from_millis(15);
 /// After a signal, how long a reader that has stopped reading can keep rtk alive.
 const LAST_WORDS: Duration = Duration::from_millis(500);
 
-/// Descriptors that lead to one place share a pipe, which keeps their order.
-pub struct Stream {
-    pub descriptors: Vec<RawFd>,
-    pub pipeline: Pipeline,
-}
-
 pub struct Supervisor {
-    tool: Pid,
+    tool: Running,
     channels: Vec<Channel>,
-    mailbox: Mailbox,
-    bystander: Option<Bystander>,
     started: Instant,
     /// The last signal that was meant for the tool, and when it came.
     signalled: Option<(i32, Instant)>,
@@ -38,50 +24,25 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    /// On failure the tool has not started, and the process is as it was.
-    pub fn start(program: &Program, streams: Vec<Stream>) -> io::Result<Self> {
-        let pipes = streams.iter().map(|_| io::pipe()).collect::<io::Result<Vec<_>>>()?;
-        let mailbox = Mailbox::new()?;
-        let inherited = Inherited::put_aside();
-        let tool = process::fork(|| {
-            for (stream, (_, writer)) in streams.iter().zip(&pipes) {
-                stream.descriptors.iter().for_each(|&fd| process::redirect(writer.as_raw_fd(), fd));
-            }
-            os::die_with_parent();
-            inherited.restore();
-            program.exec()
-        });
-        let tool = tool.inspect_err(|_| inherited.restore())?;
-        let channel =
-            |(stream, (reader, _)): (Stream, _)| Channel::new(reader, stream.descriptors[0], stream.pipeline);
-        let channels = streams.into_iter().zip(pipes).map(channel).collect();
-        mailbox.open();
-        Ok(Self {
-            tool,
-            channels,
-            mailbox,
-            bystander: None,
-            started: Instant::now(),
-            signalled: None,
-            meters: Meters::default(),
-        })
+    /// The streams of one group share a pipe, which keeps their order. On failure the tool has not started.
+    pub fn start(
+        program: &Program,
+        groups: &[&[Stream]],
+        pipeline: impl Fn(Stream) -> Pipeline,
+    ) -> io::Result<Self> {
+        let pipelines: Vec<_> = groups.iter().map(|group| (group[0], pipeline(group[0]))).collect();
+        let (tool, pipes) = Running::start(program, groups)?;
+        let channel = |(pipe, (target, pipeline))| Channel::new(pipe, target, pipeline);
+        let channels = pipes.into_iter().zip(pipelines).map(channel).collect();
+        Ok(Self { tool, channels, started: Instant::now(), signalled: None, meters: Meters::default() })
     }
 
     pub fn wait(&mut self) -> Exit {
-        let mut bystander_due = Some(self.started + BYSTANDER_AFTER);
         let exit = loop {
-            if bystander_due.take_if(|due| *due <= Instant::now()).is_some() {
-                self.bystander = signals::while_blocked(Bystander::start);
-            }
-            let due = self.channels.iter().filter_map(Channel::due).chain(bystander_due).min();
-            let signals = self.serve(true, due);
-            if let Some(exit) = signals.contains(&SIGCHLD).then(|| process::ended(self.tool)).flatten() {
+            let due = self.channels.iter().filter_map(Channel::due).chain(self.tool.due).min();
+            let interrupted = self.serve(true, due);
+            if let Some(exit) = self.tool.exit {
                 break exit;
-            }
-            let mut interrupted = false;
-            for signal in signals.into_iter().filter(|&signal| signal != SIGCHLD) {
-                self.pass_on(signal);
-                interrupted |= signal != SIGWINCH;
             }
             let (now, elapsed) = (Instant::now(), self.started.elapsed());
             for channel in
@@ -90,7 +51,6 @@ impl Supervisor {
                 channel.tick(elapsed, interrupted, &mut self.meters);
             }
         };
-        self.bystander = None;
         let patience = Instant::now() + STRAGGLERS;
         for channel in &mut self.channels {
             channel.drain(patience, &mut self.meters);
@@ -101,28 +61,18 @@ impl Supervisor {
         exit
     }
 
-    /// Waits for something to do, does it, and gives the signals that came.
-    fn serve(&mut self, reading: bool, until: Option<Instant>) -> Vec<i32> {
+    /// Waits for something to do, does it, and says whether a signal came for the tool.
+    fn serve(&mut self, reading: bool, until: Option<Instant>) -> bool {
         let mut watches: Vec<Watch> =
             self.channels.iter().flat_map(|channel| channel.watches(reading)).collect();
-        watches.push(Watch::readable(self.mailbox.fd()));
-        descriptors::wait(&mut watches, until.map(|until| until.saturating_duration_since(Instant::now())));
+        watches.push(self.tool.watch());
+        streams::wait(&mut watches, until.map(|until| until.saturating_duration_since(Instant::now())));
         for (channel, watches) in self.channels.iter_mut().zip(watches.chunks(2)) {
             channel.serve(watches, &mut self.meters);
         }
-        let signals =
-            if watches.last().is_some_and(Watch::woke) { self.mailbox.collect() } else { Vec::new() };
-        if let Some(&signal) = signals.iter().rfind(|&&signal| signal != SIGCHLD && signal != SIGWINCH) {
-            self.signalled = Some((signal, Instant::now()));
-        }
-        signals
-    }
-
-    fn pass_on(&mut self, signal: i32) {
-        let went_to_group = self.bystander.as_mut().is_some_and(|bystander| bystander.also_got(signal));
-        if !(went_to_group && process::shares_our_group(self.tool)) {
-            signals::send(self.tool, signal);
-        }
+        let signal = watches.last().and_then(|watch| self.tool.serve(watch));
+        self.signalled = signal.map(|signal| (signal, Instant::now())).or(self.signalled);
+        signal.is_some()
     }
 
     /// Without rtk the tool would still be writing this, and a signal would end it.

@@ -1,7 +1,6 @@
 //! What a call brings with it: a new shell starts from its caller's folder and environment.
 
 use std::env;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Name;
 use super::exports::{self, Variables};
 use crate::reader::witness;
-use crate::sys::{Pid, shell as system};
+use crate::sys::{Pid, files, process};
 use crate::{Error, Result, config, paths};
 
 const IDLE_MINUTES: u64 = 60;
@@ -56,7 +55,7 @@ pub struct Caller {
 impl Caller {
     pub fn here(owner: Option<Pid>) -> Result<Self> {
         // The supervisor would end every shell of the session at once.
-        if let Some(owner) = owner.filter(|&owner| system::process(owner).is_none()) {
+        if let Some(owner) = owner.filter(|&owner| process::find(owner).is_none()) {
             return Err(Error::new(format!("the owner, process {owner}, is not running")));
         }
         let settings = &config::get().shell;
@@ -97,7 +96,6 @@ impl Caller {
 /// By the name that the caller knows, which may lead through links. Empty if it has been deleted: in any
 /// other folder, the command could do harm.
 fn working_folder() -> PathBuf {
-    let identity = |folder: &Path| folder.metadata().ok().map(|it| (it.dev(), it.ino()));
-    let named = paths::from_variable("PWD").filter(|named| identity(named) == identity(Path::new(".")));
+    let named = paths::from_variable("PWD").filter(|named| files::id(named) == files::id(Path::new(".")));
     named.or_else(|| env::current_dir().ok()).unwrap_or_default()
 }

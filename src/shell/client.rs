@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufReader, ErrorKind};
-use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, thread};
@@ -20,8 +19,10 @@ use super::wire::{self, Action, Order, Outcome};
 use super::worker::{Session, Worker};
 use super::{Client, Kind, Name};
 use crate::policy::{self, Scripts, Verdict};
-use crate::sys::descriptors::{STDERR, STDOUT};
-use crate::sys::shell::{self as system, SIGKILL, SIGPIPE};
+use crate::sys::process;
+use crate::sys::signals::{self, SIGKILL, SIGPIPE};
+use crate::sys::socket::Socket;
+use crate::sys::streams::{STDERR, STDOUT};
 use crate::{Context, Error, Exit, Result, config, paths, warn};
 
 pub use super::wire::LONGEST_COMMAND;
@@ -57,7 +58,7 @@ pub(super) fn check_command(command: &[u8]) -> Result<()> {
 }
 
 pub fn run(agent: &Client, run: Run) -> Result<Exit> {
-    system::ignore(&[SIGPIPE]);
+    signals::ignore(&[SIGPIPE]);
     let Run { name, words, timeout_ms, reset, kind, for_model } = run;
     if env::var("RTK_SHELL").is_ok_and(|inside| inside == format!("{}/{name}", agent.session))
         && !is_one_off()
@@ -113,7 +114,7 @@ fn denial(command: &[u8]) -> Option<String> {
 fn end_here(agent: &Client, name: &Name, caller: Caller, exit: Exit, printer: &mut Printer) -> Exit {
     let cwd = last_known(&agent.session, name).map_or(caller.folder, |(_, cwd)| cwd);
     printer.status(name, &Outcome { code: exit.status(), cwd: cwd.to_string_lossy().into() });
-    Exit::Code(exit.status() as u8)
+    Exit::Code(exit.status() as u32)
 }
 
 /// `None` when the answer breaks off.
@@ -128,7 +129,7 @@ fn print(mut answer: Answer, name: &Name, printer: &mut Printer) -> Option<Resul
                 printer.status(name, &outcome);
                 return Some(Ok(Exit::Code(match outcome.code as u8 {
                     0 if outcome.code != 0 => 1,
-                    code => code,
+                    code => code.into(),
                 })));
             }
             _ => match printer.output(if tag == wire::STDERR { STDERR } else { STDOUT }, &bytes) {
@@ -152,7 +153,7 @@ fn run_once(agent: &Client, order: Order, caller: Caller, printer: &mut Printer)
         scratch: paths::create_in_temp("").context("cannot create a folder for the shell")?,
     };
     let worker = Worker::new(name.clone(), session.into(), Queue::new()?);
-    let (ours, theirs) = UnixStream::pair()?;
+    let (ours, theirs) = Socket::pair()?;
     let job = Job { order, caller, source: Source::Agent, reply: Reply::to(theirs.into()) };
     let thread = thread::spawn(|| worker.work_once(job));
     let printed = print(BufReader::new(ours), &name, printer);
@@ -172,7 +173,7 @@ pub fn send(agent: &Client, name: &Name, command: String, timeout: u64, reset: b
 
 /// Returns when the supervisor has done it.
 fn request(folder: &Folder, action: &Action, caller: &Caller) -> Result<()> {
-    system::ignore(&[SIGPIPE]);
+    signals::ignore(&[SIGPIPE]);
     let (folder, lock) = folder.clone().open_lock()?;
     let _ = io::copy(&mut connection::ask(&folder, lock, action, caller)?, &mut io::sink());
     Ok(())
@@ -232,7 +233,7 @@ pub(super) fn kill_in(folder: &Folder, name: Option<&Name>) -> Result<()> {
     request(folder, &Action::Kill(name.cloned()), &Caller::default())?;
     // A supervisor that exits closes its connections a moment before it is gone.
     if let Some(leaving) = before.filter(|_| supervisor().is_none()) {
-        let is_there = |_: &u32| system::process(leaving).is_some();
+        let is_there = |_: &u32| process::find(leaving).is_some();
         (0..1000).take_while(is_there).for_each(|_| thread::sleep(Duration::from_millis(2)));
     }
     Ok(())

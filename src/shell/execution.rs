@@ -12,9 +12,9 @@ use super::queue::{Job, Queue};
 use super::recorder::Recorder;
 use super::wire::{NOTE, STDERR, STDOUT};
 use crate::reader::stamp::Stamp;
-use crate::sys::descriptors::{self, Watch};
-use crate::sys::shell::{Moment, SIGCONT, SIGINT, SIGKILL, SIGTERM};
-use crate::sys::{shell as system, signals};
+use crate::sys::signals::{self, SIGCONT, SIGINT, SIGKILL, SIGTERM};
+use crate::sys::streams::{self, Watch};
+use crate::sys::{Moment, files, process};
 
 /// As `timeout` and a shell report them.
 const TIMED_OUT: i32 = 124;
@@ -62,7 +62,7 @@ impl Execution<'_> {
         let names = if readers.merged { &["out"][..] } else { &["out", "err"] };
         let paths: Vec<_> = names.iter().map(|name| self.live.scratch.join(name)).collect();
         // The writers keep the pipes from ending before the shell has opened them.
-        let opened: io::Result<Vec<_>> = paths.iter().map(|path| system::open_fifo(path)).collect();
+        let opened: io::Result<Vec<_>> = paths.iter().map(|path| files::open_fifo(path)).collect();
         let (files, writers): (Vec<_>, Vec<_>) = opened?.into_iter().unzip();
         let mut pipes: Vec<_> =
             files.into_iter().map(|file| Pipe::new(file, self.job.caller.encoding())).collect();
@@ -70,7 +70,7 @@ impl Execution<'_> {
         let stdout = pipes[0].fd();
         let stderr = pipes.get(1).filter(|_| !readers.exact_stderr).map_or(stdout, Pipe::fd);
         let stamp = if readers.compact { Stamp::of(stdout, stderr).to_string() } else { "none".into() };
-        let began = system::now();
+        let began = process::now();
         self.live.begin(&self.job.order.command, &self.job.caller, &stamp, &paths)?;
         self.show_unseen();
 
@@ -87,7 +87,7 @@ impl Execution<'_> {
         self.linger(&mut pipes);
         for (index, (mut pipe, path)) in pipes.into_iter().zip(paths).enumerate() {
             // What was written before the command ended, then one more read to see if a job holds the pipe.
-            for _ in 0..=descriptors::unread(pipe.fd()).div_ceil(CHUNK) {
+            for _ in 0..=pipe.fd().unread().div_ceil(CHUNK) {
                 if !pipe.has_ended {
                     self.relay(index, &mut pipe);
                 }
@@ -119,7 +119,7 @@ impl Execution<'_> {
             let watch =
                 |pipe: &Pipe| if pipe.has_ended { Watch::nothing() } else { Watch::readable(pipe.fd()) };
             let mut watches: Vec<_> = pipes.iter().map(watch).collect();
-            descriptors::wait(&mut watches, Some(left));
+            streams::wait(&mut watches, Some(left));
             for (index, pipe) in pipes.iter_mut().enumerate().filter(|(index, _)| watches[*index].woke()) {
                 relayed += self.relay(index, pipe);
             }
@@ -132,19 +132,15 @@ impl Execution<'_> {
         let ended = |ending| Finished { code: KILLED, ending: Some(ending) };
         loop {
             self.job.reply.flush();
-            let mut watches = vec![
-                self.queue.bell.watch(),
-                self.job.reply.watch(),
-                Watch::readable(self.live.reports_fd()),
-                Watch::readable(self.live.lifeline_fd()),
-            ];
+            let mut watches = vec![self.queue.bell.watch(), self.job.reply.watch()];
+            watches.extend(self.live.watches());
             if !self.job.reply.is_backed_up() {
                 watches.extend(pipes.iter().map(|pipe| Watch::readable(pipe.fd())));
                 watches.extend(self.live.background.watches());
             }
             let until = stopping.as_ref().map(|stopping| stopping.next).or(deadline);
             let left = until.map(|until| until.saturating_duration_since(Instant::now()));
-            descriptors::wait(&mut watches, left.map(|left| left.min(Duration::from_secs(3600))));
+            streams::wait(&mut watches, left.map(|left| left.min(Duration::from_secs(3600))));
             let [bell, client, reports, lifeline, outputs @ ..] = &watches[..] else { unreachable!() };
 
             if let Some((own, background)) = outputs.split_at_checked(pipes.len()) {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::iter::Peekable;
-use std::os::unix::ffi::OsStrExt;
+
+use crate::sys::os_string;
 
 pub type Variables = BTreeMap<OsString, OsString>;
 /// A variable's new value, or `None` when it is unset.
@@ -25,10 +26,10 @@ pub fn can_be_inherited((name, value): &Change) -> bool {
 pub fn pack(changes: impl Iterator<Item = Change>) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (name, value) in changes {
-        bytes.extend(name.as_bytes());
+        bytes.extend(name.as_encoded_bytes());
         if let Some(value) = value {
             bytes.push(b'=');
-            bytes.extend(value.as_bytes());
+            bytes.extend(value.as_encoded_bytes());
         }
         bytes.push(0);
     }
@@ -40,15 +41,16 @@ pub fn unpack(bytes: &[u8]) -> impl Iterator<Item = Change> {
 }
 
 fn split(entry: &[u8]) -> Change {
-    let mut parts = entry.splitn(2, |&byte| byte == b'=').map(|part| OsStr::from_bytes(part).to_owned());
+    let mut parts = entry.splitn(2, |&byte| byte == b'=').map(os_string);
     (parts.next().unwrap_or_default(), parts.next())
 }
 
 /// What turns `before` into `after`. Inherited values, among them the agent's keys, stay out of it.
 pub fn changes(before: &Variables, after: &Variables) -> impl Iterator<Item = Change> {
     // A shell passes on names such as `a.b` without listing them.
-    let is_listed =
-        |name: &OsStr| name.as_bytes().iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_listed = |name: &OsStr| {
+        name.as_encoded_bytes().iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
     let set = after.iter().filter(|(name, value)| before.get(*name) != Some(value));
     let unset = before.keys().filter(move |name| !after.contains_key(*name) && is_listed(name));
     let all = set.map(|(name, value)| (name.clone(), Some(value.clone())));
@@ -119,7 +121,7 @@ mod tests {
     use super::*;
 
     fn variables(pairs: &[(&str, &[u8])]) -> Variables {
-        pairs.iter().map(|(name, value)| (name.into(), OsStr::from_bytes(value).into())).collect()
+        pairs.iter().map(|(name, value)| (name.into(), os_string(*value))).collect()
     }
 
     #[test]

@@ -1,13 +1,12 @@
 //! The state folder, and where each file lies in it.
 
 use std::fs::{self, File};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 use std::{env, io, thread};
 
 use super::{Name, client};
-use crate::{Context, Result, paths};
+use crate::{Context, Result, paths, sys};
 
 const NAME: &str = "persistent-shell";
 
@@ -53,7 +52,7 @@ impl Folder {
                 return Err(io::Error::other(format!("`{}` is not a private folder", run.display())));
             }
         }
-        let lock = File::options().append(true).create(true).mode(0o600).open(self.in_run("lock"))?;
+        let lock = sys::files::options().append(true).create(true).open(self.in_run("lock"))?;
         Ok((self, lock))
     }
 

@@ -1,9 +1,7 @@
 //! `inbox/<session>__<name>.jsonl`: commands that a person typed, each line run once.
 
 use std::collections::HashMap;
-use std::fs::{File, Metadata};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -13,8 +11,8 @@ use super::folder::Folder;
 use super::recorder::Recorder;
 use super::wire::{Order, Readers};
 use super::{DEFAULT_TIMEOUT_MS, Name, client};
-use crate::sys::shell as system;
-use crate::{Error, Result, paths, sys};
+use crate::sys::files;
+use crate::{Error, Result, paths};
 
 const LARGEST: u64 = 16 << 20;
 
@@ -43,7 +41,7 @@ impl Cursor {
 
 pub fn append(folder: &Folder, name: &Name, line: &Line) -> io::Result<()> {
     paths::create_private(&folder.inboxes())?;
-    let mut file = File::options().append(true).create(true).mode(0o600).open(folder.inbox(name))?;
+    let mut file = files::options().append(true).create(true).open(folder.inbox(name))?;
     file.write_all(&[serde_json::to_vec(line)?, b"\n".into()].concat())
 }
 
@@ -77,15 +75,14 @@ impl Inboxes {
     }
 
     fn read_if_changed(&mut self, folder: &Folder, name: &Name) -> Result<Option<Vec<u8>>> {
-        let Ok(file) = system::open_plainly(&folder.inbox(name)) else { return Ok(None) };
+        let Ok(file) = files::open_plainly(&folder.inbox(name)) else { return Ok(None) };
         let about = file.metadata()?;
         let seen = (about.len(), about.modified().ok());
         if self.0.insert(name.clone(), seen) == Some(seen) {
             return Ok(None);
         }
         // In a private folder, the file's own mode lets no one in.
-        let is_ours = |it: &Metadata| it.uid() == sys::user_id() && it.mode() & 0o022 == 0;
-        if !about.is_file() || !(paths::is_private(&folder.inboxes()) || is_ours(&about)) {
+        if !about.is_file() || !paths::is_private(&folder.inboxes()) && files::others_can_write(&about) {
             return Err(Error::new("the inbox is ignored, since other users can write to it"));
         }
         if about.len() > LARGEST {

@@ -7,40 +7,41 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::{self, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::{fs, iter, thread};
 
 use super::tree::Tree;
-use crate::sys::Pid;
-use crate::sys::shell::{self as system, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+use crate::sys::signals::{self, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+use crate::sys::socket::Socket;
+use crate::sys::streams::{self, STDERR, STDIN, STDOUT};
+use crate::sys::{Moment, Pid, process};
 use crate::{Context, Exit, Result};
 
 pub fn keep(scratch: &Path, program: &Path, arguments: &[OsString]) -> Result<()> {
-    system::close_inherited();
+    // The caller may be waiting for one of its pipes to end.
+    streams::close_all_but(&[STDIN, STDOUT, STDERR]);
     // A signal to every rtk process ends the supervisor, and must leave the keeper to clean up.
-    system::ignore(&[SIGHUP, SIGINT, SIGPIPE, SIGTERM]);
-    system::adopt_orphans();
-    let mut lifeline = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
-    let started = system::detached(Command::new(program).args(arguments).stderr(Stdio::null())).spawn();
+    signals::ignore(&[SIGHUP, SIGINT, SIGPIPE, SIGTERM]);
+    process::adopt_orphans();
+    let mut lifeline = Socket::from(STDERR.duplicate()?);
+    let started = process::detached(Command::new(program).args(arguments).stderr(Stdio::null())).spawn();
     let shell = started.context(format_args!("cannot start `{}`", program.display()))?.id() as Pid;
     let _ = std::env::set_current_dir("/");
     let _ = lifeline.write_all(format!("{shell}\n").as_bytes());
 
-    let tree = Tree { shell, keeper: Some(process::id() as Pid) };
+    let tree = Tree { shell, keeper: Some(process::own()) };
     let mut listening = lifeline.try_clone()?;
     let listener = thread::spawn(move || {
-        if listening.read(&mut [0]).is_ok_and(|count| count > 0) || system::process(shell).is_some() {
+        if listening.read(&mut [0]).is_ok_and(|count| count > 0) || process::find(shell).is_some() {
             tree.sweep(None);
         }
         let _ = io::copy(&mut listening, &mut io::sink());
     });
 
-    let ended = iter::from_fn(|| system::reap_any(true)).find(|&(pid, _)| pid == shell);
+    let ended = iter::from_fn(|| process::reap(None, true)).find(|&(pid, _)| pid == shell);
     tree.sweep(None);
-    while system::reap_any(false).is_some() {}
+    while process::reap(None, false).is_some() {}
     let status = ended.map_or(Exit::FAILURE, |(_, exit)| exit).status();
     let _ = lifeline.write_all(format!("{status}\n").as_bytes());
     // The supervisor reads the shell's parting report before it hangs up.
@@ -50,8 +51,8 @@ pub fn keep(scratch: &Path, program: &Path, arguments: &[OsString]) -> Result<()
 }
 
 /// Ends the processes of a shell whose supervisor and keeper were both killed.
-pub(super) fn stand_in(shell: Pid, started: system::Moment) {
-    if system::process(shell).is_some_and(|process| process.started == started) {
+pub(super) fn stand_in(shell: Pid, started: Moment) {
+    if process::find(shell).is_some_and(|process| process.started == started) {
         Tree { shell, keeper: None }.sweep(None);
     }
 }

@@ -2,14 +2,13 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::SystemTime;
 
 use super::exports::Variables;
-use crate::{Result, links};
+use crate::sys::process;
+use crate::{Result, links, sys};
 
 pub struct Linker {
     rtk: PathBuf,
@@ -50,11 +49,11 @@ impl Linker {
             return None;
         }
         // In another process, so that the rules are read anew, and in the shell's folder.
-        let mut links = Command::new(&self.rtk);
-        links.arg0("rtk").args(["shell", "links"]).env_clear().envs(variables).env("PATH", path);
+        let mut links = process::rtk(&self.rtk);
+        links.args(["shell", "links"]).env_clear().envs(variables).env("PATH", path);
         links.current_dir(folder.ancestors().find(|folder| folder.is_dir())?);
         let printed = links.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
-        let linked = OsString::from_vec(printed.stdout);
+        let linked = sys::os_string(printed.stdout);
         self.chosen_for = Some(Situation::of(&linked, folder, ruled_tools));
         Some(linked).filter(|linked| linked != path)
     }

@@ -2,14 +2,10 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 use std::time::{Duration, Instant};
 
 use memchr::memmem;
@@ -21,9 +17,10 @@ use super::linker::Linker;
 use super::output::Background;
 use super::tree::Tree;
 use crate::reader::stamp;
-use crate::sys::descriptors::{self, Watch};
-use crate::sys::shell::{SIGKILL, SIGURG};
-use crate::sys::{Pid, shell as system, signals};
+use crate::sys::signals::{self, SIGKILL, SIGURG};
+use crate::sys::socket::Socket;
+use crate::sys::streams::{self, Owned, Watch};
+use crate::sys::{Pid, process, random_name};
 use crate::{Context, Error, Exit, Result, paths};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
@@ -54,7 +51,7 @@ pub struct Live {
     linker: Linker,
     disabled: bool,
     keeper: Child,
-    lifeline: UnixStream,
+    lifeline: Socket,
     input: ChildStdin,
     reports: ChildStdout,
     heard: Vec<u8>,
@@ -79,9 +76,8 @@ impl Live {
         }
         paths::create_private(scratch)?;
         let scratch = tempfile::Builder::new().prefix("").rand_bytes(4).tempdir_in(scratch)?;
-        let (lifeline, keepers_end) = UnixStream::pair()?;
-        let mut keeper = system::detached(&mut Command::new(rtk))
-            .arg0("rtk")
+        let (lifeline, keepers_end) = Socket::pair()?;
+        let mut keeper = process::detached(&mut process::rtk(rtk))
             .args(["shell", "keep", "--"])
             .args([scratch.path(), &program])
             .args(kind.arguments())
@@ -92,7 +88,7 @@ impl Live {
             .current_dir(&folder)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(OwnedFd::from(keepers_end))
+            .stderr(Owned::from(keepers_end))
             .spawn()
             .context(format_args!("cannot start a shell in `{}`", folder.display()))?;
         let said = read_line(&lifeline);
@@ -118,7 +114,7 @@ impl Live {
             input,
             reports,
             heard: Vec::new(),
-            token: new_token(),
+            token: random_name(),
         };
         live.say(&kind.greeting(&live.scratch.join("parting"), &live.token));
         if live.await_greeting() {
@@ -131,8 +127,8 @@ impl Live {
     fn await_greeting(&mut self) -> bool {
         let start = Instant::now();
         while let Some(left) = START_LIMIT.checked_sub(start.elapsed()) {
-            let mut watches = [Watch::readable(self.reports_fd()), Watch::readable(self.lifeline_fd())];
-            descriptors::wait(&mut watches, Some(left));
+            let mut watches = self.watches();
+            streams::wait(&mut watches, Some(left));
             if watches[1].woke() {
                 break;
             }
@@ -143,19 +139,15 @@ impl Live {
         false
     }
 
-    pub fn reports_fd(&self) -> RawFd {
-        self.reports.as_raw_fd()
-    }
-
-    /// Wakes when the shell has ended.
-    pub fn lifeline_fd(&self) -> RawFd {
-        self.lifeline.as_raw_fd()
+    /// The first wakes when the shell reports, and the second when it has ended.
+    pub fn watches(&self) -> [Watch; 2] {
+        [Watch::readable(&self.reports), Watch::readable(&self.lifeline)]
     }
 
     /// Whether the shell has ended, even if its keeper is still sweeping up.
     pub fn is_dead(&self) -> bool {
-        system::process(self.tree.shell).is_none()
-            || Watch::readable(self.lifeline_fd()).wait(Some(Duration::ZERO)).woke()
+        process::find(self.tree.shell).is_none()
+            || Watch::readable(&self.lifeline).wait(Some(Duration::ZERO)).woke()
     }
 
     /// Hands a command to the shell.
@@ -185,7 +177,7 @@ impl Live {
             variables.push(("PATH".into(), Some(linked)));
         }
 
-        self.token = new_token();
+        self.token = random_name();
         self.heard.clear();
         let step = Step {
             variables: &variables,
@@ -270,12 +262,8 @@ impl Live {
     }
 }
 
-fn new_token() -> String {
-    format!("{:08x}", RandomState::new().hash_one(()) as u32)
-}
-
 /// Byte by byte, so that the next line still wakes a watch on the socket.
-fn read_line(stream: &UnixStream) -> String {
+fn read_line(stream: &Socket) -> String {
     let mut line = String::new();
     let _ = BufReader::with_capacity(1, stream).read_line(&mut line);
     line.trim_end().into()

@@ -5,12 +5,11 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::os::fd::{AsRawFd, RawFd};
 
 use encoding_rs::{Decoder, Encoding};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::sys::descriptors::Watch;
+use crate::sys::streams::{Stream, Watch};
 
 pub const CHUNK: usize = 64 << 10;
 /// How much of an output the history keeps.
@@ -27,8 +26,8 @@ impl Pipe {
         Self { reader, decoder: encoding.map(Encoding::new_decoder_without_bom_handling), has_ended: false }
     }
 
-    pub fn fd(&self) -> RawFd {
-        self.reader.as_raw_fd()
+    pub fn fd(&self) -> Stream {
+        (&self.reader).into()
     }
 
     /// What is there to read now, as it was written and as text.

@@ -1,19 +1,18 @@
 //! Writes a result for whoever reads it.
 
 use std::borrow::Cow;
-use std::io::{self, ErrorKind};
-use std::os::fd::RawFd;
+use std::io::{self, Write};
 
 use super::Name;
 use super::excerpt::Excerpt;
 use super::wire::{Outcome, Readers};
 use crate::reader::{self, Reader};
-use crate::sys::descriptors::{self, STDERR, STDOUT, Watch};
+use crate::sys::streams::{STDERR, STDOUT, Stream};
 
 pub struct Printer {
     pub readers: Readers,
     /// Where rtk's own lines go, and whether that is at the start of a line.
-    own: RawFd,
+    own: Stream,
     is_mid_line: bool,
     is_one_file: bool,
     /// An agent's plugin gets no more than the agent will show.
@@ -24,7 +23,7 @@ pub struct Printer {
 impl Printer {
     /// As for a typed `rtk git status`, an unknown reader is taken for the model.
     pub fn new(for_model: bool, disabled: bool) -> Self {
-        let is_one_file = descriptors::identity(STDOUT) == descriptors::identity(STDERR);
+        let is_one_file = STDOUT.identity() == STDERR.identity();
         let is_exact = |fd| !for_model && reader::judge(fd) == Reader::Program;
         let exact_stdout = is_exact(STDOUT);
         let exact_stderr = if is_one_file { exact_stdout } else { is_exact(STDERR) };
@@ -39,7 +38,7 @@ impl Printer {
         }
     }
 
-    pub fn output(&mut self, fd: RawFd, mut bytes: &[u8]) -> io::Result<()> {
+    pub fn output(&mut self, mut fd: Stream, mut bytes: &[u8]) -> io::Result<()> {
         if fd == self.own || self.is_one_file {
             self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&last| last != b'\n');
         }
@@ -47,16 +46,7 @@ impl Printer {
             bytes = excerpt.push(bytes);
             self.is_cut_mid_line = bytes.last().map_or(self.is_cut_mid_line, |&last| last != b'\n');
         }
-        while !bytes.is_empty() {
-            match descriptors::write(fd, bytes) {
-                Ok(count) => bytes = &bytes[count..],
-                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
-                    Watch::writable(fd).wait(None);
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
+        fd.write_all(bytes)
     }
 
     pub fn note(&mut self, text: &str) {

@@ -1,9 +1,7 @@
 //! The calls that wait for one shell.
 
 use std::collections::VecDeque;
-use std::io::{self, Read, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::net::UnixStream;
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::caller::Caller;
@@ -12,7 +10,7 @@ use super::recorder::Recorder;
 use super::reply::Reply;
 use super::state::Source;
 use super::wire::{self, Order};
-use crate::sys::descriptors::Watch;
+use crate::sys::socket::Bell;
 
 pub struct Job {
     pub order: Order,
@@ -31,30 +29,6 @@ impl Job {
     /// Whether the output of earlier commands' jobs may go to this caller.
     pub fn takes_background(&self) -> bool {
         self.source == Source::Agent && !self.order.readers.exact_stdout
-    }
-}
-
-/// Wakes a thread that waits on descriptors.
-pub struct Bell(UnixStream, UnixStream);
-
-impl Bell {
-    pub fn new() -> io::Result<Self> {
-        let (ear, clapper) = UnixStream::pair()?;
-        ear.set_nonblocking(true)?;
-        clapper.set_nonblocking(true)?;
-        Ok(Self(ear, clapper))
-    }
-
-    pub fn ring(&self) {
-        let _ = (&self.1).write(&[0]);
-    }
-
-    pub fn watch(&self) -> Watch {
-        Watch::readable(self.0.as_raw_fd())
-    }
-
-    pub fn silence(&self) {
-        let _ = (&self.0).read(&mut [0; 256]);
     }
 }
 
@@ -96,7 +70,7 @@ impl Queue {
         }
         waiting.jobs.push_back(job);
         drop(waiting);
-        self.bell.ring();
+        self.bell.ring(0);
         None
     }
 
@@ -107,7 +81,7 @@ impl Queue {
         for job in waiting.jobs.drain(..) {
             job.reply.refuse(format_args!("the command was not run: shell `{}` {ending}", job.order.name));
         }
-        self.bell.ring();
+        self.bell.ring(0);
     }
 
     pub fn ending(&self) -> Option<Ending> {

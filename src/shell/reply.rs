@@ -2,14 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use super::wire::{self, Outcome};
-use crate::sys::descriptors::Watch;
+use crate::sys::socket::Socket;
+use crate::sys::streams::Watch;
 
 /// With this much unsent, the command's output is left in its pipe.
 const BACKLOG: usize = 256 << 10;
@@ -18,12 +17,12 @@ const BACKLOG: usize = 256 << 10;
 #[derive(Default)]
 pub struct Reply {
     /// The supervisor holds it weakly, and stays until it is dropped.
-    client: Option<Arc<UnixStream>>,
+    client: Option<Arc<Socket>>,
     unsent: Vec<u8>,
 }
 
 impl Reply {
-    pub fn to(client: Arc<UnixStream>) -> Self {
+    pub fn to(client: Arc<Socket>) -> Self {
         let _ = client.set_nonblocking(true);
         Self { client: Some(client), unsent: Vec::new() }
     }
@@ -52,8 +51,8 @@ impl Reply {
         match &self.client {
             None => Watch::nothing(),
             // A client sends nothing after its request.
-            Some(client) if self.unsent.is_empty() => Watch::readable(client.as_raw_fd()),
-            Some(client) => Watch::writable(client.as_raw_fd()),
+            Some(client) if self.unsent.is_empty() => Watch::readable(&**client),
+            Some(client) => Watch::writable(&**client),
         }
     }
 

@@ -11,8 +11,7 @@ use super::folder::Folder;
 use super::inbox::Cursor;
 use super::output::{KEPT_CHARACTERS, Tail};
 use super::{Kind, Name};
-use crate::sys::Pid;
-use crate::sys::shell::Moment;
+use crate::sys::{Moment, Pid};
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;

@@ -3,10 +3,7 @@
 //! Its stdin is the listening socket and its stdout the session's lock, both from the client that started it.
 
 use std::collections::HashMap;
-use std::io::{self, BufReader, ErrorKind, Write};
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::net::{UnixListener, UnixStream};
+use std::io::{BufReader, ErrorKind, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
@@ -24,9 +21,10 @@ use super::state::{Source, State};
 use super::wire::{self, Action};
 use super::worker::{Session, Worker};
 use super::{Name, keeper};
-use crate::sys::Pid;
-use crate::sys::descriptors::Watch;
-use crate::sys::shell::{self as system, Moment, SIGPIPE};
+use crate::sys::signals::{self, SIGPIPE};
+use crate::sys::socket::{Listener, Socket};
+use crate::sys::streams::{self, STDERR, STDIN, STDOUT, Watch};
+use crate::sys::{Moment, Pid, files, process};
 use crate::{Result, paths};
 
 /// How often the state is saved and the inboxes are read.
@@ -45,17 +43,18 @@ struct Supervisor {
     owners: HashMap<Pid, Option<Moment>>,
     inboxes: Inboxes,
     /// Clients that are still being answered.
-    answering: Vec<Weak<UnixStream>>,
+    answering: Vec<Weak<Socket>>,
     /// Clients that learn from the end of their connection that their shells are gone.
-    mourners: Vec<UnixStream>,
+    mourners: Vec<Socket>,
 }
 
 pub fn supervise(root: PathBuf, session: Name) -> Result<()> {
-    system::close_inherited();
-    system::ignore(&[SIGPIPE]);
-    let listener = UnixListener::from(io::stdin().as_fd().try_clone_to_owned()?);
+    // The caller may be waiting for one of its pipes to end.
+    streams::close_all_but(&[STDIN, STDOUT, STDERR]);
+    signals::ignore(&[SIGPIPE]);
+    let listener = Listener::from(STDIN.duplicate()?);
     let folder = Folder { root, session };
-    let inode_of_socket = || fs::symlink_metadata(folder.socket()).map(|socket| socket.ino()).ok();
+    let inode_of_socket = || files::id(&folder.socket());
     let socket = inode_of_socket();
     let mut supervisor = Supervisor::take_over(folder.clone())?;
 
@@ -64,7 +63,7 @@ pub fn supervise(root: PathBuf, session: Name) -> Result<()> {
     loop {
         let round = if supervisor.mourners.is_empty() { ROUND } else { HURRIED_ROUND };
         let left = round.saturating_sub(last_round.elapsed());
-        if Watch::readable(listener.as_raw_fd()).wait(Some(left)).woke() {
+        if Watch::readable(&listener).wait(Some(left)).woke() {
             match listener.accept() {
                 Ok((client, _)) => supervisor.serve(client),
                 Err(_) => thread::sleep(round),
@@ -108,7 +107,7 @@ impl Supervisor {
         let _ = fs::remove_dir_all(folder.scratch());
         let _ = paths::create_private(&folder.inboxes());
         let recorder = Recorder::new(Some(folder.clone()), state);
-        recorder.change_state(|state| state.supervisor = Some(std::process::id() as Pid));
+        recorder.change_state(|state| state.supervisor = Some(process::own()));
         let session = Session { name: folder.session.clone(), recorder, rtk, scratch: folder.scratch() };
         Ok(Self {
             folder,
@@ -123,7 +122,7 @@ impl Supervisor {
     }
 
     /// A client that is dropped before it is accepted tries again.
-    fn serve(&mut self, mut client: UnixStream) {
+    fn serve(&mut self, mut client: Socket) {
         let _ = client.set_read_timeout(Some(Duration::from_secs(1)));
         let (action, caller) = match wire::read_request(&mut BufReader::new(&client)) {
             Ok(request) => request,
@@ -161,7 +160,7 @@ impl Supervisor {
 
     fn meet(&mut self, caller: Caller) {
         if let Some(owner) = caller.owner {
-            self.owners.entry(owner).or_insert_with(|| system::process(owner).map(|it| it.started));
+            self.owners.entry(owner).or_insert_with(|| process::find(owner).map(|it| it.started));
         }
         self.caller = Some(caller);
     }
@@ -216,7 +215,7 @@ impl Supervisor {
     /// False when it is time to exit.
     fn do_round(&mut self, is_reachable: bool) -> bool {
         let is_running = |(&pid, &started): (&Pid, &Option<Moment>)| {
-            system::process(pid).is_some_and(|it| Some(it.started) == started)
+            process::find(pid).is_some_and(|it| Some(it.started) == started)
         };
         let is_orphaned = !self.owners.is_empty() && !self.owners.iter().any(is_running);
         if is_orphaned || !is_reachable {

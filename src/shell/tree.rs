@@ -5,8 +5,8 @@ use std::iter::successors;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::sys::shell::{self as system, Moment, Process, SIGCONT, SIGHUP, SIGKILL, SIGTERM};
-use crate::sys::{Pid, signals};
+use crate::sys::signals::{self, SIGCONT, SIGHUP, SIGKILL, SIGTERM};
+use crate::sys::{Moment, Pid, Process, process};
 
 /// How long a process has to tidy up before it is killed.
 const GRACE: Duration = Duration::from_millis(500);
@@ -26,7 +26,7 @@ impl Tree {
     /// earlier background jobs are left out, with all their children.
     pub fn members(self, since: Option<Moment>) -> Vec<Pid> {
         let table: HashMap<Pid, Process> =
-            system::pids().into_iter().filter_map(|pid| Some((pid, system::process(pid)?))).collect();
+            process::pids().into_iter().filter_map(|pid| Some((pid, process::find(pid)?))).collect();
         let is_member = |process: &&Process| {
             let line = successors(Some(*process), |it| table.get(&it.parent)).take(table.len());
             let mut inside =
@@ -49,7 +49,7 @@ impl Tree {
         // The shell goes first, or it would take its command's end as the cue for the next.
         if members.contains(&self.shell) {
             // An interactive shell ignores SIGTERM.
-            end(vec![self.shell], SIGHUP, || system::process(self.shell).iter().map(|it| it.pid).collect());
+            end(vec![self.shell], SIGHUP, || process::find(self.shell).iter().map(|it| it.pid).collect());
             members.retain(|&pid| pid != self.shell);
         }
         end(members, SIGTERM, || self.members(since));

@@ -1,8 +1,6 @@
 //! What a client and a supervisor say to each other: frames of a tag, a length and bytes.
 
-use std::ffi::OsString;
 use std::io::{self, Read};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use serde::{Deserialize, Serialize};
 
@@ -88,7 +86,7 @@ pub fn request(action: &Action, caller: &Caller) -> io::Result<Vec<u8>> {
     let command = if let Action::Run(order) = action { &order.command[..] } else { b"" };
     let header = serde_json::to_vec(&(action, caller))?;
     let mut buffer = Vec::new();
-    for part in [&header, command, caller.folder.as_os_str().as_bytes(), &caller.environment] {
+    for part in [&header, command, caller.folder.as_os_str().as_encoded_bytes(), &caller.environment] {
         put(&mut buffer, VERSION, part);
     }
     Ok(buffer)
@@ -105,7 +103,7 @@ pub fn read_request(stream: &mut impl Read) -> io::Result<(Action, Caller)> {
     if let Action::Run(order) = &mut action {
         order.command = command;
     }
-    caller.folder = OsString::from_vec(part()?).into();
+    caller.folder = crate::sys::os_string(part()?).into();
     caller.environment = part()?;
     Ok((action, caller))
 }

@@ -12,8 +12,7 @@ use super::queue::{Job, Next, Queue};
 use super::recorder::Recorder;
 use super::wire::Outcome;
 use super::{Name, exports};
-use crate::sys::descriptors::{self, Watch};
-use crate::sys::shell as system;
+use crate::sys::{process, streams};
 use crate::{Context, Error, Result};
 
 /// What the shells of a session share.
@@ -61,14 +60,10 @@ impl Worker {
 
     fn idle(&mut self) {
         let Some(live) = &mut self.live else { return };
-        let mut watches = vec![
-            self.queue.bell.watch(),
-            Watch::readable(live.reports_fd()),
-            Watch::readable(live.lifeline_fd()),
-        ];
-        watches.extend(live.background.watches());
+        let mut watches = vec![self.queue.bell.watch()];
+        watches.extend(live.watches().into_iter().chain(live.background.watches()));
         let left = self.idle_at.map(|at| at.saturating_duration_since(Instant::now()));
-        descriptors::wait(&mut watches, left.map(|left| left.min(Duration::from_secs(3600))));
+        streams::wait(&mut watches, left.map(|left| left.min(Duration::from_secs(3600))));
         let [bell, reports, lifeline, background @ ..] = &watches[..] else { unreachable!() };
 
         let text = live.background.read(background, &mut self.buffer);
@@ -184,7 +179,7 @@ impl Worker {
         recorder.change(&self.name, |shell| {
             (shell.shell, shell.alive, shell.ended, shell.pid) =
                 (live.kind, true, None, Some(live.tree.shell));
-            shell.pid_start = system::process(live.tree.shell).map(|process| process.started);
+            shell.pid_start = process::find(live.tree.shell).map(|process| process.started);
             shell.cwd = live.folder.to_string_lossy().into();
         });
         recorder.set_exports(&self.name, live.changed_exports());

@@ -1,7 +1,7 @@
 //! `rtk shim exec`: one command, with the links on PATH and its output stamped.
 
 use crate::reader::stamp::{self, Stamp};
-use crate::sys::descriptors::{STDERR, STDOUT};
+use crate::sys::streams::{STDERR, STDOUT};
 use crate::tool::Program;
 use crate::{Call, Exit, Via, links, sys, warn};
 

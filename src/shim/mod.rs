@@ -3,16 +3,13 @@
 pub mod exec;
 pub mod script;
 
-use std::os::unix::fs::FileTypeExt;
-
 use crate::compact::{self, Choice, Reason, Site, Streams};
 use crate::filter::Recipe;
 use crate::policy;
 use crate::reader::{self, Reader, witness};
 use crate::run;
 use crate::store::journal::{self, Event};
-use crate::sys::descriptors::{self, STDERR, STDIN, STDOUT};
-use crate::sys::signals;
+use crate::sys::streams::{self, STDERR, STDIN, STDOUT};
 use crate::tool::{Program, resolve};
 use crate::{Call, Exit, Via, config, user_filters, warn};
 
@@ -48,14 +45,14 @@ impl Admitted {
             Via::Link => reader::is_model(fd),
             Via::Typed | Via::Bypass => reader::judge(fd) != Reader::Program,
         };
-        let is_piped = |file: std::fs::Metadata| file.file_type().is_fifo() || file.file_type().is_socket();
-        let feeds_pipe = || descriptors::metadata(STDOUT).is_none_or(is_piped);
+        let is_piped = |kind| matches!(kind, streams::Kind::Pipe | streams::Kind::Socket);
+        let feeds_pipe = || STDOUT.kind().is_none_or(is_piped);
         let streams = Streams::new(model_reads(STDOUT), || model_reads(STDERR), feeds_pipe);
         Site {
             config: config::get(),
             streams,
             is_off: self.via == Via::Bypass,
-            stdin_is_terminal: streams.any() && descriptors::is_terminal(STDIN),
+            stdin_is_terminal: streams.any() && STDIN.is_terminal(),
             script_may_parse: streams.any() && witness::script_may_parse(),
         }
     }
@@ -73,7 +70,7 @@ impl Admitted {
             Err(Reason::Off) => {
                 if let Ok(Choice { label, .. }) = compact::choose(call, &Site { is_off: false, ..site }) {
                     let event = Event::RawRun { call, label: &label };
-                    signals::despite_size_limit(|| journal::record(event, witness::agent()));
+                    journal::record(event, witness::agent());
                 }
             }
             Err(_) => {}

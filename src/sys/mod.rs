@@ -1,25 +1,45 @@
-//! System calls, and all that differs between Linux and macOS.
+//! All that rtk asks of the operating system, by job. Each system's folder gives these same modules.
 
-pub mod descriptors;
-pub mod process;
-pub mod shell;
-pub mod signals;
-pub mod terminal;
+#[cfg(unix)]
+mod unix;
 
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(not(target_os = "macos"), path = "linux.rs")]
-pub mod os;
+use std::ffi::OsStr;
 
-use std::ffi::{CString, OsStr};
-use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use serde::{Deserialize, Serialize};
+#[cfg(unix)]
+pub use unix::{Program, Running, file_name, files, os_string, process, signals, socket, streams, terminal};
 
-pub type Pid = libc::pid_t;
+pub type Pid = i32;
 
-pub fn user_id() -> u32 {
-    // SAFETY: `geteuid` has no preconditions.
-    unsafe { libc::geteuid() }
+/// Tells one pipe, socket, terminal or file from every other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub device: u64,
+    pub inode: u64,
+    /// Files and terminals reuse inode numbers, so their time of creation counts too.
+    pub born: u64,
+}
+
+/// A process that has not ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Process {
+    pub pid: Pid,
+    pub parent: Pid,
+    pub session: Pid,
+    /// The device number of its controlling terminal.
+    pub terminal: Option<u64>,
+    pub started: Moment,
+}
+
+/// Orders the starts of processes. The second number settles a tie within one tick of the clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Moment(u64, Pid);
+
+impl Moment {
+    /// Unlike `>`, allows for pids that have wrapped around within the tick.
+    pub fn is_after(self, other: Self) -> bool {
+        self > other || self.0 == other.0 && other.1 - self.1 > 16_384
+    }
 }
 
 /// Sets a variable for the programs that this one starts.
@@ -28,16 +48,19 @@ pub fn set_variable(name: &str, value: impl AsRef<OsStr>) {
     unsafe { std::env::set_var(name, value) }
 }
 
-pub fn may_execute(path: &Path) -> bool {
-    // SAFETY: the string is terminated.
-    c_string(path.as_os_str()).is_ok_and(|path| unsafe { libc::access(path.as_ptr(), libc::X_OK) } == 0)
+/// Eight hexadecimal digits that no one can guess.
+pub fn random_name() -> String {
+    format!("{:08x}", getrandom::u32().expect("the system gives random numbers"))
 }
 
-fn c_string(text: &OsStr) -> io::Result<CString> {
-    Ok(CString::new(text.as_bytes())?)
-}
+#[cfg(test)]
+mod tests {
+    use super::Moment;
 
-/// The result of a call that returns -1 on failure.
-fn checked(result: libc::c_int) -> io::Result<libc::c_int> {
-    if result == -1 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    #[test]
+    fn a_pid_that_has_wrapped_around_is_later() {
+        let now = Moment(7, 32_760);
+        assert!([Moment(7, 32_761), Moment(7, 301), Moment(8, 32_000)].iter().all(|it| it.is_after(now)));
+        assert!(![Moment(7, 32_760), Moment(7, 32_700), Moment(6, 301)].iter().any(|it| it.is_after(now)));
+    }
 }

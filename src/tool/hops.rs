@@ -7,7 +7,6 @@
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{env, fmt};
@@ -82,7 +81,7 @@ fn may_delegate(tool: &Path) -> bool {
     let is_script =
         File::open(tool).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!";
     let real = fs::canonicalize(tool).unwrap_or_default();
-    let [name, real_name] = [tool, &real].map(|path| path.file_name().unwrap_or_default().as_bytes());
+    let [name, real_name] = [tool, &real].map(|path| path.file_name().unwrap_or_default().as_encoded_bytes());
     is_script || memchr::memmem::find(real_name, name).is_none()
 }
 

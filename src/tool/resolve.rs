@@ -2,14 +2,13 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use super::{Program, hops};
 use crate::call::file_name;
-use crate::{Call, Error, Exit, sys};
+use crate::sys::files;
+use crate::{Call, Error, Exit};
 
 /// For a caller that runs a link by its full path, with no PATH.
 const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -28,7 +27,10 @@ pub fn search_path() -> OsString {
 
 /// Whether a file of this name is rtk's command line, not a stand-in for a tool.
 pub fn names_rtk(program: &OsStr) -> bool {
-    matches!(file_name(program).as_bytes(), [b'r', b't', b'k'] | [b'r', b't', b'k', b'-' | b'.' | b'_', ..])
+    matches!(
+        file_name(program).as_encoded_bytes(),
+        [b'r', b't', b'k'] | [b'r', b't', b'k', b'-' | b'.' | b'_', ..]
+    )
 }
 
 pub enum Found {
@@ -48,16 +50,15 @@ pub fn inspect(file: &Path) -> Found {
     }
     match fs::metadata(file) {
         Ok(found) if !found.is_file() => Found::Absent,
-        Ok(_) if !sys::may_execute(file) => Found::Unrunnable,
-        Ok(found) if is_this_binary(&found) && !names_rtk(file.as_os_str()) => Found::Rtk,
+        Ok(_) if !files::may_execute(file) => Found::Unrunnable,
+        Ok(_) if is_this_binary(file) && !names_rtk(file.as_os_str()) => Found::Rtk,
         Ok(_) => Found::Tool,
         Err(_) => Found::Absent,
     }
 }
 
-fn is_this_binary(file: &fs::Metadata) -> bool {
-    let own = env::current_exe().and_then(fs::metadata);
-    own.is_ok_and(|own| (own.dev(), own.ino()) == (file.dev(), file.ino()))
+fn is_this_binary(file: &Path) -> bool {
+    env::current_exe().is_ok_and(|own| files::id(&own) == files::id(file))
 }
 
 /// The places where the call's tool may be, in order. Links are not followed: rustup, mise and virtual

@@ -7,7 +7,6 @@ mod run;
 pub mod verify;
 mod window;
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -102,7 +101,7 @@ pub fn trusted() -> impl Iterator<Item = &'static Filter> {
 /// The program's file name and its arguments, with spaces between.
 fn command_line(call: &Call) -> Vec<u8> {
     let words = [call.tool()].into_iter().chain(call.words().skip(1));
-    words.map(|word| word.as_bytes()).collect::<Vec<_>>().join(&b' ')
+    words.map(|word| word.as_encoded_bytes()).collect::<Vec<_>>().join(&b' ')
 }
 
 /// The first trusted filter that matches and works. With no `filters.toml`, this only looks for the file.

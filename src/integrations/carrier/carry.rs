@@ -2,20 +2,15 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::os::fd::RawFd;
-use std::os::unix::ffi::OsStrExt;
 
 use super::is_ours;
 use crate::agent::Agent;
 use crate::reader::stamp::{self, Stamp};
 use crate::reader::witness;
-use crate::sys::{Pid, os};
+use crate::sys::streams::CARRIED;
+use crate::sys::{Pid, process};
 use crate::tool::resolve;
 use crate::{Result, links};
-
-/// The script captures stdout, so it passes the shell's own outputs as these.
-const SHELL_STDOUT: RawFd = 3;
-const SHELL_STDERR: RawFd = 4;
 
 /// What the script knows about its shell. Installed scripts outlive an upgrade, so these names stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -32,14 +27,14 @@ pub enum Role {
 
 pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
     // Before any file is opened, which could take one of the two numbers.
-    let stamp = Stamp::of(SHELL_STDOUT, SHELL_STDERR);
+    let stamp = Stamp::of(CARRIED[0], CARRIED[1]);
     let mut code = b": rtk;".to_vec();
     if role == Role::Snapshot {
         recover_hidden(&mut code, shell);
         return Ok(code);
     }
     let is_tool_shell =
-        role == Role::Tool || role == Role::Unproven && witness::is_tool_shell(shell, SHELL_STDOUT);
+        role == Role::Tool || role == Role::Unproven && witness::is_tool_shell(shell, CARRIED[0]);
     let path = resolve::search_path();
     let mut searched = path.clone();
     if let Some(own) = copilot_path(shell).filter(|_| role == Role::Login) {
@@ -57,7 +52,7 @@ pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
 fn recover_hidden(code: &mut Vec<u8>, shell: Pid) {
     for (name, kept) in [("BASH_ENV", "RTK_BASH_ENV"), ("ZDOTDIR", "RTK_ZDOTDIR")] {
         if env::var_os(kept).is_none_or(|value| value.is_empty())
-            && let Some(own) = os::parent_of(shell).and_then(|agent| witness::variable_of(agent, name)?)
+            && let Some(own) = process::parent_of(shell).and_then(|agent| witness::variable_of(agent, name)?)
             && !is_ours(&own.to_string_lossy())
         {
             export(code, kept, &own);
@@ -67,13 +62,13 @@ fn recover_hidden(code: &mut Vec<u8>, shell: Pid) {
 
 /// Copilot merges its own PATH into the login shell's afterwards, so those tools need links too.
 fn copilot_path(shell: Pid) -> Option<OsString> {
-    let parent = os::parent_of(shell)?;
-    (Agent::of_process(&os::arguments(parent)?)? == Agent::Copilot)
+    let parent = process::parent_of(shell)?;
+    (Agent::of_process(&process::arguments(parent)?)? == Agent::Copilot)
         .then(|| witness::variable_of(parent, "PATH")?)?
 }
 
 /// As bytes: PATH need not be UTF-8.
 fn export(code: &mut Vec<u8>, name: &str, value: &OsStr) {
-    let parts: Vec<&[u8]> = value.as_bytes().split(|&byte| byte == b'\'').collect();
+    let parts: Vec<&[u8]> = value.as_encoded_bytes().split(|&byte| byte == b'\'').collect();
     code.extend([b" export ", name.as_bytes(), b"='", &parts.join(&br"'\''"[..]), b"';"].concat());
 }

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::{Read, Seek};
-use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread::sleep;
@@ -32,5 +31,5 @@ pub fn path_after(shell: &Path, flags: &str, script: &str) -> Result<OsString> {
     output.rewind()?;
     output.read_to_end(&mut bytes)?;
     let path = bytes.rsplit(|&byte| byte == 0).nth(1).map(<[u8]>::to_vec);
-    path.map(OsString::from_vec).ok_or_else(|| Error::new(format!("{doing}: it never ran the command")))
+    path.map(crate::sys::os_string).ok_or_else(|| Error::new(format!("{doing}: it never ran the command")))
 }

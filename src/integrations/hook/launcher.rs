@@ -1,9 +1,7 @@
 //! The agent's own command line. Several agents take permission rules as flags.
 
-use std::os::unix::process::parent_id;
-
 use crate::agent::Agent;
-use crate::sys::{Pid, os};
+use crate::sys::{Pid, process};
 
 const SHELLS: [&str; 6] = ["sh", "bash", "dash", "zsh", "ash", "fish"];
 /// A hook is at most a script in a shell below its agent.
@@ -17,9 +15,9 @@ pub struct AgentProcess {
 impl AgentProcess {
     /// The nearest ancestor that is not a shell.
     pub fn find() -> Option<Self> {
-        let ancestors = std::iter::successors(Some(parent_id() as Pid), |&pid| os::parent_of(pid));
-        for pid in ancestors.take(MAX_DEPTH) {
-            let words = os::arguments(pid)?.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        for pid in process::ancestors().take(MAX_DEPTH) {
+            let words =
+                process::arguments(pid)?.iter().map(|word| word.to_string_lossy().into_owned()).collect();
             let found = Self { pid, words };
             if !SHELLS.contains(&file_name(found.words.first()?).trim_start_matches('-')) {
                 return Some(found);
@@ -34,7 +32,7 @@ impl AgentProcess {
 
     /// Whether it has a terminal and reads from it.
     pub fn is_interactive(&self) -> bool {
-        os::terminal_of(self.pid).is_some() && os::reads_device(self.pid)
+        process::terminal_of(self.pid).is_some() && process::reads_device(self.pid)
     }
 
     pub fn has(&self, flags: &[&str]) -> bool {

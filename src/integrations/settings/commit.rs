@@ -1,14 +1,13 @@
 //! Writes a plan's files, each in one step, and takes them back if one fails.
 
-use std::fs::{self, Metadata, Permissions};
+use std::fs::{self, Metadata};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use super::encoding;
 use super::plan::File;
 use super::receipts::{self, Receipts, Record};
-use crate::{Context, Error, Result, paths, warn};
+use crate::{Context, Error, Result, paths, sys, warn};
 
 pub fn all(writes: &[(File, Option<Record>)]) -> Result<()> {
     if writes.is_empty() {
@@ -67,22 +66,8 @@ fn put(file: &File, text: Option<&str>, old: Option<&Metadata>, receipts: &mut R
     let folder = file.real.parent().unwrap_or(Path::new("/"));
     note_missing_folders(folder, receipts);
     fs::create_dir_all(folder)?;
-    // A new file is left to the umask; an old one may hold secrets, so its copy starts private.
-    let mode = match old {
-        Some(_) => 0o600,
-        None if file.executable => 0o777,
-        None => 0o666,
-    };
-    let mut new = tempfile::Builder::new()
-        .prefix(".rtk")
-        .permissions(Permissions::from_mode(mode))
-        .tempfile_in(folder)?;
+    let mut new = sys::files::draft(folder, old, file.executable)?;
     new.write_all(text.as_bytes())?;
-    if let Some(old) = old {
-        let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
-        let run = if file.executable { 0o100 } else { 0 };
-        new.as_file().set_permissions(Permissions::from_mode(old.mode() | run))?;
-    }
     new.as_file().sync_data()?;
     new.persist(&file.real)?;
     Ok(())

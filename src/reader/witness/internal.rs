@@ -2,10 +2,10 @@
 
 use std::env;
 
-use super::lineage::{Lineage, own_pid};
+use super::lineage::Lineage;
 use crate::Call;
 use crate::agent::Agent;
-use crate::sys::os;
+use crate::sys::process;
 
 /// What OpenCode asks of the project's own repository. Its snapshots name theirs with `--git-dir`.
 const OPENCODE_QUERIES: &[&str] = &[
@@ -27,7 +27,7 @@ const OPENCODE_QUERIES: &[&str] = &[
 
 /// Whether a known agent started this very process, with no shell between. In doubt, no.
 pub fn is_internal_call() -> bool {
-    let Some(lineage) = Lineage::of_child(own_pid()).filter(|lineage| !lineage.is_sandboxed()) else {
+    let Some(lineage) = Lineage::of_child(process::own()).filter(|lineage| !lineage.is_sandboxed()) else {
         return false;
     };
     // A shell that hands its place to a command changes `_`, and a carrier changes the other.
@@ -38,7 +38,7 @@ pub fn is_internal_call() -> bool {
             Agent::OpenCode => {
                 Call::from_words(env::args_os()).is_some_and(|call| is_usual_in_opencode(&call))
             }
-            _ => !os::leads_session(lineage.root),
+            _ => !process::leads_session(lineage.root),
         }
 }
 

@@ -5,7 +5,6 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
@@ -73,8 +72,10 @@ impl Kind {
         let mut order = Vec::new();
         for (name, value) in step.variables {
             order.extend(match value {
-                Some(value) => [br"\builtin export ", name.as_bytes(), b"=", &quote(value), b"\n"].concat(),
-                None => [br"\builtin unset ", name.as_bytes(), b"\n"].concat(),
+                Some(value) => {
+                    [br"\builtin export ", name.as_encoded_bytes(), b"=", &quote(value), b"\n"].concat()
+                }
+                None => [br"\builtin unset ", name.as_encoded_bytes(), b"\n"].concat(),
             });
         }
         // Left of `&&`, a status that is only passed on sets off neither `set -e` nor an ERR trap.
@@ -104,15 +105,15 @@ impl Kind {
     /// A lone word is a script. Several are one command, each word as it is.
     pub fn script(self, words: &[OsString]) -> Vec<u8> {
         if let [script] = words {
-            return script.as_bytes().into();
+            return script.as_encoded_bytes().into();
         }
         let is_plain = |word: &OsStr| {
             let marks: &[u8] = if self == Kind::Pwsh { b"-_./=" } else { b"-_./:,+@%=" };
-            word.as_bytes().iter().all(|byte| byte.is_ascii_alphanumeric() || marks.contains(byte))
-                && word.as_bytes().first().is_some_and(|&first| first != b'=')
+            word.as_encoded_bytes().iter().all(|byte| byte.is_ascii_alphanumeric() || marks.contains(byte))
+                && word.as_encoded_bytes().first().is_some_and(|&first| first != b'=')
         };
         let quoted = words.iter().enumerate().map(|(index, word)| match self {
-            _ if is_plain(word) => word.as_bytes().into(),
+            _ if is_plain(word) => word.as_encoded_bytes().into(),
             Kind::Pwsh => {
                 let is_quote = |c| matches!(c, '\'' | '\u{2018}'..='\u{201b}');
                 let text = word.to_string_lossy();
@@ -141,7 +142,7 @@ fn line(order: serde_json::Value) -> Vec<u8> {
 }
 
 fn quote(word: impl AsRef<OsStr>) -> Vec<u8> {
-    let pieces: Vec<&[u8]> = word.as_ref().as_bytes().split(|&byte| byte == b'\'').collect();
+    let pieces: Vec<&[u8]> = word.as_ref().as_encoded_bytes().split(|&byte| byte == b'\'').collect();
     // Not `'\''`, whose two adjacent quotes zsh may be set to read as one.
     [b"'", &pieces.join(&br#"'"'"'"#[..])[..], b"'"].concat()
 }
@@ -163,7 +164,7 @@ impl Report {
         };
         Some(Self {
             code: String::from_utf8_lossy(code).parse().unwrap_or(1),
-            folder: OsString::from_vec(folder.into()).into(),
+            folder: crate::sys::os_string(folder).into(),
             exports: exports::parse(exports),
         })
     }

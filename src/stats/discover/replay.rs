@@ -61,7 +61,7 @@ pub fn replay(exchange: &Exchange, agent: &str, folder: &Path) -> (Outcome, Tota
     let compact = filter::compact(
         Recipe { limits: Some(config::get().limits.in_force()), ..recipe.run_in(folder) },
         raw,
-        Exit::Code(exchange.status),
+        Exit::Code(exchange.status.into()),
     );
     if compact != raw {
         totals.shown = cut::tokens_seen(&Meter::of(&compact), agent, failed);

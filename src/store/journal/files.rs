@@ -1,8 +1,7 @@
 //! The journal's files: one for each UTC day, appended to without a lock.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -37,9 +36,8 @@ fn append_in(folder: &Path, record: &Record, keep_days: u64) -> io::Result<()> {
     let today = day(record.time);
     let path = folder.join(format!("{today}.tsv"));
     let oldest = || day(record.time.saturating_sub(keep_days.saturating_mul(DAY)));
-    let mut options = OpenOptions::new();
-    // A FIFO in the file's place must not make a command wait.
-    options.append(true).mode(0o600).custom_flags(libc::O_NONBLOCK);
+    let mut options = crate::sys::files::options();
+    options.append(true);
     let mut file = match options.open(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             paths::create_private(folder)?;

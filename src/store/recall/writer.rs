@@ -2,9 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::{FOLDER, HEADER, INDEX, OVERFLOW, RAW};
@@ -81,9 +79,9 @@ impl Writer {
     fn create_in(&self, folder: &Path) -> io::Result<Stored> {
         paths::create_private(folder)?;
         super::prune(folder, &self.limits);
-        let id = format!("{:08x}", RandomState::new().hash_one(std::process::id()) as u32);
+        let id = crate::sys::random_name();
         let path = folder.join(&id).with_extension(RAW);
-        let mut file = private().create_new(true).open(&path)?;
+        let mut file = crate::sys::files::options().append(true).create_new(true).open(&path)?;
         let index = format!("{HEADER}\nlabel {}\n", self.label.replace('\n', " "));
         let written = file.write_all(&self.memory).and_then(|()| add_to(&path, INDEX, index.as_bytes()));
         written.inspect_err(|_| super::remove(&path)).map(|()| Stored { id, path, file })
@@ -201,12 +199,10 @@ fn count_lines(raw: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', raw).count() as u64
 }
 
-fn private() -> std::fs::OpenOptions {
-    let mut options = File::options();
-    options.append(true).mode(0o600);
-    options
-}
-
 fn add_to(raw_file: &Path, extension: &str, bytes: &[u8]) -> io::Result<()> {
-    private().create(true).open(raw_file.with_extension(extension))?.write_all(bytes)
+    crate::sys::files::options()
+        .append(true)
+        .create(true)
+        .open(raw_file.with_extension(extension))?
+        .write_all(bytes)
 }

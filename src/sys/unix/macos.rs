@@ -1,49 +1,62 @@
 //! macOS: other processes, as libproc shows them. Each function is described in `linux.rs`.
 
-use std::ffi::{CStr, OsStr, OsString};
+use std::ffi::{OsStr, OsString};
 use std::mem::MaybeUninit;
 use std::os::fd::RawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
+use std::time::UNIX_EPOCH;
 
 use libc::c_int;
+use rustix::fs::{OFlags, fcntl_getfl, getpath};
 
-use super::descriptors::{self, Identity};
-use super::{Pid, checked};
+use super::streams::Stream;
+use crate::sys::{Identity, Moment, Pid, Process};
 
 /// macOS has no way to ask for this. A tool whose shim is killed ends at its next write.
 pub fn die_with_parent() {}
 
-fn status(pid: Pid) -> Option<libc::proc_bsdinfo> {
-    let mut info = MaybeUninit::<libc::proc_bsdinfo>::zeroed();
-    let size = size_of_val(&info) as c_int;
-    // SAFETY: the call writes at most `size` bytes, and any bytes are a valid value.
-    unsafe {
-        (libc::proc_pidinfo(pid, libc::PROC_PIDTBSDINFO, 0, info.as_mut_ptr().cast(), size) == size)
-            .then(|| info.assume_init())
-    }
+/// macOS cannot, so a daemon that leaves its shell's session is lost from sight.
+pub fn adopt_orphans() {}
+
+pub fn pids() -> Vec<Pid> {
+    // No pid is larger than 99,999.
+    let mut pids: Vec<Pid> = vec![0; 100_000];
+    // SAFETY: the size is the buffer's.
+    let count = unsafe { libc::proc_listallpids(pids.as_mut_ptr().cast(), size_of_val(&pids[..]) as c_int) };
+    pids.truncate(count.max(0) as usize);
+    pids
 }
 
-pub fn parent_of(pid: Pid) -> Option<Pid> {
-    Some(status(pid)?.pbi_ppid as Pid).filter(|&parent| parent > 0)
+pub fn find(pid: Pid) -> Option<Process> {
+    let size = size_of::<libc::proc_bsdinfo>() as c_int;
+    // SAFETY: the size is the buffer's, and zeroes are valid for it.
+    let (info, written, session) = unsafe {
+        let mut info: libc::proc_bsdinfo = std::mem::zeroed();
+        let written = libc::proc_pidinfo(pid, libc::PROC_PIDTBSDINFO, 0, (&raw mut info).cast(), size);
+        (info, written, libc::getsid(pid))
+    };
+    (written == size && info.pbi_status != libc::SZOMB).then_some(Process {
+        pid,
+        parent: info.pbi_ppid as Pid,
+        session,
+        terminal: (info.e_tdev != u32::MAX).then_some(info.e_tdev.into()),
+        started: Moment(info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec, pid),
+    })
 }
 
-pub fn leads_session(pid: Pid) -> bool {
-    // SAFETY: `getsid` takes any number.
-    unsafe { libc::getsid(pid) == pid }
-}
-
-pub fn terminal_of(pid: Pid) -> Option<u64> {
-    Some(status(pid)?.e_tdev).filter(|&device| device != u32::MAX).map(u64::from)
+pub fn now() -> Moment {
+    Moment(UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64, 0)
 }
 
 pub fn arguments(pid: Pid) -> Option<Vec<OsString>> {
     start_strings(pid).map(|(arguments, _)| arguments)
 }
 
+/// The kernel leaves out the variables of a protected program, such as /bin/bash.
 pub fn environment(pid: Pid) -> Option<Vec<OsString>> {
-    start_strings(pid).map(|(_, environment)| environment)
+    start_strings(pid).map(|(_, environment)| environment).filter(|environment| !environment.is_empty())
 }
 
 /// The kernel gives the count of arguments, the executable's path, padding, the arguments and the variables.
@@ -53,10 +66,10 @@ fn start_strings(pid: Pid) -> Option<(Vec<OsString>, Vec<OsString>)> {
     let mut size = usize::try_from(unsafe { libc::sysconf(libc::_SC_ARG_MAX) }).ok()?;
     let mut bytes = vec![0_u8; size];
     // SAFETY: the call writes at most `size` bytes.
-    checked(unsafe {
-        libc::sysctl(name.as_mut_ptr(), 3, bytes.as_mut_ptr().cast(), &mut size, null_mut(), 0)
-    })
-    .ok()?;
+    if unsafe { libc::sysctl(name.as_mut_ptr(), 3, bytes.as_mut_ptr().cast(), &mut size, null_mut(), 0) } != 0
+    {
+        return None;
+    }
     let (count, rest) = bytes.get(..size)?.split_first_chunk()?;
     let strings = rest.split(|&byte| byte == 0).skip(1).skip_while(|string| string.is_empty());
     let mut strings = strings.map(|string| OsStr::from_bytes(string).to_owned());
@@ -114,10 +127,10 @@ fn own_pid() -> Pid {
 /// The standard descriptors, and the two that a carrier passes.
 const OWN: std::ops::RangeInclusive<RawFd> = 0..=4;
 
-pub fn descriptor_of(pid: Pid, fd: RawFd) -> Option<Identity> {
+pub fn stream_of(pid: Pid, Stream(fd): Stream) -> Option<Identity> {
     let theirs = kernel_identity(pid, fd)?;
     let shared = OWN.into_iter().find(|&own| kernel_identity(own_pid(), own) == Some(theirs));
-    shared.map_or(Some(theirs), descriptors::identity)
+    shared.map_or(Some(theirs), |own| Stream(own).identity())
 }
 
 fn pipes_of(pid: Pid) -> Option<Vec<Description>> {
@@ -136,12 +149,12 @@ fn pipes_of(pid: Pid) -> Option<Vec<Description>> {
 }
 
 pub fn holds_pipe(pid: Pid, pipe: Identity) -> Option<bool> {
-    let fd = OWN.into_iter().find(|&own| descriptors::identity(own) == Some(pipe))?;
+    let fd = OWN.into_iter().find(|&own| Stream(own).identity() == Some(pipe))?;
     let ours = describe(own_pid(), fd, PIPE)?;
     Some(pipes_of(pid)?.iter().any(|end| [end.handle, end.peer].contains(&ours.handle)))
 }
 
-pub fn reads_pipe(pid: Pid, fd: RawFd) -> Option<bool> {
+pub fn reads_pipe(pid: Pid, Stream(fd): Stream) -> Option<bool> {
     // A named pipe has no description of this kind, and is no agent's.
     let Some(ours) = describe(own_pid(), fd, PIPE) else { return Some(false) };
     Some(pipes_of(pid)?.iter().any(|end| end.peer == ours.handle))
@@ -152,7 +165,7 @@ pub fn reads_device(pid: Pid) -> bool {
 }
 
 /// Here the peer is the process that last used the other end.
-pub fn socket_peer(fd: RawFd) -> Option<Pid> {
+pub fn socket_peer(Stream(fd): Stream) -> Option<Pid> {
     let mut peer: Pid = 0;
     let mut size = size_of_val(&peer) as libc::socklen_t;
     // SAFETY: the call writes at most `size` bytes.
@@ -162,13 +175,7 @@ pub fn socket_peer(fd: RawFd) -> Option<Pid> {
     (result == 0).then_some(peer)
 }
 
-pub fn appended_file(fd: RawFd) -> Option<PathBuf> {
-    let mut path = [0_u8; libc::PATH_MAX as usize];
-    // SAFETY: `F_GETFL` only reads, and `F_GETPATH` writes at most `PATH_MAX` bytes.
-    let flags = unsafe {
-        checked(libc::fcntl(fd, libc::F_GETPATH, path.as_mut_ptr())).ok()?;
-        checked(libc::fcntl(fd, libc::F_GETFL)).ok()?
-    };
-    let path = CStr::from_bytes_until_nul(&path).ok()?;
-    (flags & libc::O_APPEND != 0).then(|| OsStr::from_bytes(path.to_bytes()).into())
+pub fn appended_file(stream: Stream) -> Option<PathBuf> {
+    let (flags, path) = (fcntl_getfl(&*stream.file()).ok()?, getpath(&*stream.file()).ok()?);
+    flags.contains(OFlags::APPEND).then(|| OsStr::from_bytes(path.to_bytes()).into())
 }

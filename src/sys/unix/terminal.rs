@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::OpenOptionsExt;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -12,8 +11,7 @@ pub struct Terminal(File);
 impl Terminal {
     /// `None` in a background job, which reading would stop.
     pub fn in_foreground() -> Option<Self> {
-        let file =
-            File::options().read(true).write(true).custom_flags(libc::O_NONBLOCK).open("/dev/tty").ok()?;
+        let file = super::files::options().read(true).write(true).open("/dev/tty").ok()?;
         // SAFETY: the descriptor is open, and `getpgrp` has no preconditions.
         unsafe { libc::tcgetpgrp(file.as_raw_fd()) == libc::getpgrp() }.then_some(Self(file))
     }

@@ -3,18 +3,24 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::fd::RawFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::PathBuf;
 
-use super::Pid;
-use super::descriptors::Identity;
+use rustix::fs::{OFlags, fcntl_getfl};
+use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+
+use super::streams::{Stream, identity_of};
+use crate::sys::{Identity, Moment, Pid, Process};
 
 /// Has the system kill this process when its parent dies, as SIGKILL cannot be passed on.
 pub fn die_with_parent() {
-    // SAFETY: this `prctl` takes one number.
-    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
+    let _ = set_parent_process_death_signal(Some(Signal::KILL));
+}
+
+/// Makes this process the parent of every descendant whose own parent ends.
+pub fn adopt_orphans() {
+    let _ = set_child_subreaper(Some(getpid()));
 }
 
 /// These files claim to be empty, so `fs::read` would creep through them a few bytes at a time.
@@ -24,24 +30,35 @@ fn read(pid: Pid, file: &str) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// A number from the process's status line, counted from the state that follows its name.
-fn status_field(pid: Pid, index: usize) -> Option<i32> {
+pub fn pids() -> Vec<Pid> {
+    let listed = fs::read_dir("/proc").into_iter().flatten().flatten();
+    listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+}
+
+pub fn find(pid: Pid) -> Option<Process> {
     let stat = read(pid, "stat")?;
-    let after_name = &stat[memchr::memrchr(b')', &stat)? + 1..];
-    str::from_utf8(after_name).ok()?.split_whitespace().nth(index)?.parse().ok()
+    let after_name = str::from_utf8(&stat[stat.iter().rposition(|&byte| byte == b')')? + 1..]).ok()?;
+    let fields: Vec<&str> = after_name.split_ascii_whitespace().take(20).collect();
+    let [state, parent, _, session, terminal, .., started] = fields[..] else { return None };
+    (!matches!(state, "Z" | "X")).then_some(Process {
+        pid,
+        parent: parent.parse().ok()?,
+        session: session.parse().ok()?,
+        terminal: Some(u64::from(terminal.parse::<i32>().ok()? as u32)).filter(|&device| device != 0),
+        started: Moment(started.parse().ok()?, pid),
+    })
 }
 
-pub fn parent_of(pid: Pid) -> Option<Pid> {
-    status_field(pid, 1).filter(|&parent| parent > 0)
-}
-
-pub fn leads_session(pid: Pid) -> bool {
-    status_field(pid, 3) == Some(pid)
-}
-
-/// The device number of the process's controlling terminal.
-pub fn terminal_of(pid: Pid) -> Option<u64> {
-    status_field(pid, 4).filter(|&device| device != 0).map(|device| u64::from(device as u32))
+pub fn now() -> Moment {
+    let loads = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let last_pid = loads.split_whitespace().nth(4).and_then(|pid| pid.parse().ok()).unwrap_or(0);
+    // SAFETY: the clock writes one `timespec`, for which zeroes are valid.
+    let (time, rate) = unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        libc::clock_gettime(libc::CLOCK_BOOTTIME, &mut time);
+        (time, libc::sysconf(libc::_SC_CLK_TCK) as u64)
+    };
+    Moment(time.tv_sec as u64 * rate + time.tv_nsec as u64 * rate / 1_000_000_000, last_pid)
 }
 
 pub fn arguments(pid: Pid) -> Option<Vec<OsString>> {
@@ -64,18 +81,18 @@ pub fn executable_of(pid: Pid) -> Option<OsString> {
     Some(fs::read_link(format!("/proc/{pid}/exe")).ok()?.file_name()?.to_owned())
 }
 
-pub fn descriptor_of(pid: Pid, fd: RawFd) -> Option<Identity> {
-    fs::metadata(format!("/proc/{pid}/fd/{fd}")).ok().as_ref().map(Identity::of)
+pub fn stream_of(pid: Pid, Stream(fd): Stream) -> Option<Identity> {
+    fs::metadata(format!("/proc/{pid}/fd/{fd}")).ok().as_ref().map(identity_of)
 }
 
 /// Whether the process has an end of this pipe open. `None` when that cannot be seen.
 pub fn holds_pipe(pid: Pid, pipe: Identity) -> Option<bool> {
     let mut open = fs::read_dir(format!("/proc/{pid}/fd")).ok()?.flatten();
-    Some(open.any(|entry| fs::metadata(entry.path()).is_ok_and(|file| Identity::of(&file) == pipe)))
+    Some(open.any(|entry| fs::metadata(entry.path()).is_ok_and(|file| identity_of(&file) == pipe)))
 }
 
-/// Whether the process has the reading end of the pipe that our `fd` writes to.
-pub fn reads_pipe(pid: Pid, fd: RawFd) -> Option<bool> {
+/// Whether the process has the reading end of the pipe that our stream writes to.
+pub fn reads_pipe(pid: Pid, Stream(fd): Stream) -> Option<bool> {
     let name = fs::read_link(format!("/proc/self/fd/{fd}")).ok()?;
     let open = fs::read_dir(format!("/proc/{pid}/fd")).ok()?.flatten();
     let mut ends = open.filter(|entry| fs::read_link(entry.path()).is_ok_and(|target| target == name));
@@ -89,7 +106,7 @@ pub fn reads_device(pid: Pid) -> bool {
 }
 
 /// The process that made the socket pair.
-pub fn socket_peer(fd: RawFd) -> Option<Pid> {
+pub fn socket_peer(Stream(fd): Stream) -> Option<Pid> {
     let mut peer = libc::ucred { pid: 0, uid: 0, gid: 0 };
     let mut size = size_of_val(&peer) as libc::socklen_t;
     // SAFETY: the call writes at most `size` bytes.
@@ -99,9 +116,8 @@ pub fn socket_peer(fd: RawFd) -> Option<Pid> {
     (result == 0).then_some(peer.pid)
 }
 
-/// The path of the file, if `fd` appends to it.
-pub fn appended_file(fd: RawFd) -> Option<PathBuf> {
-    // SAFETY: `F_GETFL` only reads.
-    let flags = super::checked(unsafe { libc::fcntl(fd, libc::F_GETFL) }).ok()?;
-    fs::read_link(format!("/proc/self/fd/{fd}")).ok().filter(|_| flags & libc::O_APPEND != 0)
+/// The path of the file, if the stream appends to it.
+pub fn appended_file(stream: Stream) -> Option<PathBuf> {
+    let flags = fcntl_getfl(&*stream.file()).ok()?;
+    flags.contains(OFlags::APPEND).then(|| fs::read_link(format!("/proc/self/fd/{}", stream.0)).ok())?
 }

@@ -5,12 +5,12 @@
 //! with all signals blocked, is asked whether it got one too.
 
 use std::io::{Read, Write};
-use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use super::{process, signals, streams};
 use crate::Exit;
-use crate::sys::{Pid, descriptors, process, signals};
+use crate::sys::Pid;
 
 pub struct Bystander {
     pid: Pid,
@@ -18,18 +18,19 @@ pub struct Bystander {
 }
 
 impl Bystander {
-    /// All signals must be blocked.
     pub fn start() -> Option<Self> {
         let (line, mut far_end) = UnixStream::pair().ok()?;
         line.set_read_timeout(Some(Duration::from_millis(500))).ok()?;
+        let mask = signals::block_all();
         let pid = process::fork(|| {
-            descriptors::close_all_but(&[far_end.as_raw_fd()]);
+            streams::close_all_but(&[(&far_end).into()]);
             let mut signal = [0];
             while far_end.read_exact(&mut signal).is_ok() {
                 let _ = far_end.write_all(&[signals::take_pending(signal[0].into()).into()]);
             }
             Exit::SUCCESS
         });
+        signals::set_mask(&mask);
         Some(Self { pid: pid.ok()?, line })
     }
 
@@ -43,6 +44,6 @@ impl Bystander {
 impl Drop for Bystander {
     fn drop(&mut self) {
         signals::send(self.pid, signals::SIGKILL);
-        process::wait_for(self.pid);
+        process::reap(Some(self.pid), true);
     }
 }

@@ -1,0 +1,73 @@
+//! Files, folders and links: whose they are, and opening them safely.
+
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions};
+use std::io;
+pub use std::os::unix::fs::symlink as link;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::path::Path;
+
+use rustix::fs::{Access, access};
+use tempfile::NamedTempFile;
+
+pub fn user_id() -> u32 {
+    rustix::process::geteuid().as_raw()
+}
+
+pub fn may_execute(path: &Path) -> bool {
+    access(path, Access::EXEC_OK).is_ok()
+}
+
+/// The same for every path that leads to one file.
+pub fn id(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|file| (file.dev(), file.ino()))
+}
+
+/// Whether `path` is a folder, not a link, that only this user can enter.
+pub fn is_private(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|it| it.is_dir() && it.uid() == user_id() && it.mode() & 0o077 == 0)
+}
+
+pub fn others_can_write(file: &Metadata) -> bool {
+    file.uid() != user_id() || file.mode() & 0o022 != 0
+}
+
+/// Creates a folder and its parents for this user alone.
+pub fn create_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+/// A file that these create is for this user alone, and a named pipe in its place makes no one wait.
+pub fn options() -> OpenOptions {
+    let mut options = File::options();
+    options.mode(0o600).custom_flags(libc::O_NONBLOCK);
+    options
+}
+
+/// Opens a file for reading without following a link or waiting on a pipe.
+pub fn open_plainly(path: &Path) -> io::Result<File> {
+    File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)
+}
+
+/// Opens both ends of a named pipe, made if need be. Reads do not block.
+pub fn open_fifo(path: &Path) -> io::Result<(File, File)> {
+    let name = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
+    // SAFETY: the string is terminated. A failure that matters shows when the pipe is opened.
+    unsafe { libc::mkfifo(name.as_ptr(), 0o600) };
+    Ok((options().read(true).open(path)?, File::options().write(true).open(path)?))
+}
+
+/// An empty file in `folder` to take the place of `old`, with its owner and permissions.
+pub fn draft(folder: &Path, old: Option<&Metadata>, executable: bool) -> io::Result<NamedTempFile> {
+    // A new file is left to the umask; an old one may hold secrets, so its copy starts private.
+    let mode = old.map_or(if executable { 0o777 } else { 0o666 }, |_| 0o600);
+    let new = tempfile::Builder::new()
+        .prefix(".rtk")
+        .permissions(Permissions::from_mode(mode))
+        .tempfile_in(folder)?;
+    if let Some(old) = old {
+        let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+        let run = if executable { 0o100 } else { 0 };
+        new.as_file().set_permissions(Permissions::from_mode(old.mode() | run))?;
+    }
+    Ok(new)
+}

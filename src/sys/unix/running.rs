@@ -1,0 +1,99 @@
+//! A tool that runs as a child, and gets the signals that are meant for it.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsRawFd;
+use std::time::{Duration, Instant};
+
+use libc::{SIGCHLD, SIGWINCH};
+
+use super::bystander::Bystander;
+use super::socket::Bell;
+use super::streams::{self, Owned, Stream, Watch};
+use super::{Program, native, process, signals};
+use crate::Exit;
+use crate::sys::Pid;
+
+/// Most calls end sooner, and are spared a fork. Until then, a signal to the group may arrive twice.
+const BYSTANDER_AFTER: Duration = Duration::from_millis(15);
+
+pub struct Running {
+    pid: Pid,
+    mailbox: &'static Bell,
+    bystander: Option<Bystander>,
+    /// When `serve` must be called though the watch has not woken.
+    pub due: Option<Instant>,
+    pub exit: Option<Exit>,
+}
+
+impl Running {
+    /// Each group of the tool's streams leads to one of the pipes that this gives. On failure the tool has
+    /// not started, and this process is as it was.
+    pub fn start(program: &Program, groups: &[&[Stream]]) -> io::Result<(Self, Vec<File>)> {
+        let pipes = groups.iter().map(|_| io::pipe()).collect::<io::Result<Vec<_>>>()?;
+        let mailbox = signals::mailbox()?;
+        let mask = signals::block_all();
+        // While SIGCHLD is ignored, the system discards a child's status.
+        let on_child = signals::set_action(SIGCHLD, libc::SIG_DFL);
+        let restore = || (signals::set_action(SIGCHLD, on_child), signals::set_mask(&mask));
+        let forked = process::fork(|| {
+            for (group, (_, writer)) in groups.iter().zip(&pipes) {
+                for stream in *group {
+                    // SAFETY: `dup2` checks both numbers.
+                    unsafe { libc::dup2(writer.as_raw_fd(), stream.0) };
+                }
+            }
+            native::die_with_parent();
+            restore();
+            program.exec()
+        });
+        let pid = forked.inspect_err(|_| _ = restore())?;
+        signals::open_mailbox();
+        let due = Some(Instant::now() + BYSTANDER_AFTER);
+        let readers = pipes.into_iter().map(|(reader, _)| Owned::from(reader).into()).collect();
+        Ok((Self { pid, mailbox, bystander: None, due, exit: None }, readers))
+    }
+
+    pub fn watch(&self) -> Watch {
+        self.mailbox.watch()
+    }
+
+    /// Notes the tool's end, or passes signals on to it. Gives the last one that may have interrupted it.
+    pub fn serve(&mut self, watch: &Watch) -> Option<i32> {
+        let mut caught: Vec<i32> = Vec::new();
+        if watch.woke() {
+            caught.extend(self.mailbox.silence().into_iter().map(i32::from));
+        }
+        if self.exit.is_none() && caught.contains(&SIGCHLD) {
+            self.exit = process::reap(Some(self.pid), false).map(|(_, exit)| exit);
+        }
+        caught.retain(|&signal| signal != SIGCHLD);
+        if self.exit.is_some() {
+            (self.bystander, self.due) = (None, None);
+        } else {
+            caught.iter().for_each(|&signal| self.pass_on(signal));
+        }
+        if self.due.take_if(|due| *due <= Instant::now()).is_some() {
+            self.bystander = Bystander::start();
+        }
+        caught.into_iter().rfind(|&signal| signal != SIGWINCH)
+    }
+
+    fn pass_on(&mut self, signal: i32) {
+        let went_to_group = self.bystander.as_mut().is_some_and(|bystander| bystander.also_got(signal));
+        // SAFETY: `getpgid` takes any number. In a sandbox it may give 0, which rustix does not allow for.
+        if !(went_to_group && unsafe { libc::getpgid(self.pid) == libc::getpgid(0) }) {
+            signals::send(self.pid, signal);
+        }
+    }
+
+    /// Leaves a process behind to copy from a pipe, out of reach of signals meant for the command.
+    pub fn leave_relay(mut source: File, mut target: Stream) {
+        let _ = process::fork(|| {
+            let _ = (rustix::process::setsid(), std::env::set_current_dir("/"));
+            streams::close_all_but(&[(&source).into(), target]);
+            signals::ignore(&signals::RELAYED);
+            io::copy(&mut source, &mut target).map_or(Exit::FAILURE, |_| Exit::SUCCESS)
+        });
+    }
+}
