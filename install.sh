@@ -3,7 +3,7 @@
 #
 #   ./install.sh                 from this checkout (needs cargo), or from this unpacked release
 #   ./install.sh ARCHIVE.tar.gz  from a release archive, with ARCHIVE.tar.gz.sha256 beside it
-#   ./install.sh --uninstall     takes rtk out of the agents' settings, then removes it
+#   ./install.sh --uninstall     removes rtk, its entries in the agents' settings, its shells and recorded output
 #
 # The binary goes to $RTK_INSTALL_DIR, by default ~/.local/bin.
 set -eu
@@ -69,6 +69,9 @@ case ${1:-} in
         done
         "$bin/rtk" shim uninstall --agent all
         "$bin/rtk" shim uninstall
+        # The installed rtk may be older than this script.
+        keep=$("$bin/rtk" purge --help | grep -o -e --keep-journal || true)
+        "$bin/rtk" purge ${keep:+"$keep"} || fail 'recorded output is left, so rtk stays; mend the above and try again'
         remove "$bin/rtk"
     fi
     each_generated remove

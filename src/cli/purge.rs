@@ -13,12 +13,16 @@ pub struct Args {
     /// List what would be deleted
     #[arg(short = 'n', long)]
     dry_run: bool,
+    /// Keep the journal behind `rtk gain`, which holds sizes and no output
+    #[arg(long)]
+    keep_journal: bool,
     #[arg(short, long, hide = true)]
     yes: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (records, mut exit, mut report) = (recorded::list(), Exit::SUCCESS, String::new());
+    let (mut records, mut exit, mut report) = (recorded::list(), Exit::SUCCESS, String::new());
+    records.retain(|record| !(args.keep_journal && record.what == recorded::JOURNAL));
     for record in &records {
         match if args.dry_run { Ok("would delete") } else { record.delete().map(|()| "deleted") } {
             Ok(verb) => {
@@ -31,7 +35,7 @@ pub fn run(args: Args) -> Result<Exit> {
             }
         }
     }
-    if records.is_empty() {
+    if records.is_empty() && !args.keep_journal {
         report += "Nothing is recorded.\n";
     }
     for path in recorded::left_by_upstream() {

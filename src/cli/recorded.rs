@@ -6,6 +6,8 @@ use std::{fs, io};
 use crate::store::{journal, recall};
 use crate::{Context, Result, paths, shell};
 
+pub const JOURNAL: &str = "the journal";
+
 pub struct Recorded {
     pub what: &'static str,
     pub paths: Vec<PathBuf>,
@@ -19,7 +21,7 @@ impl Recorded {
 }
 
 pub fn journal() -> Recorded {
-    folders("the journal", paths::stored(journal::FOLDER))
+    folders(JOURNAL, paths::stored(journal::FOLDER))
 }
 
 fn folders(what: &'static str, paths: impl IntoIterator<Item = PathBuf>) -> Recorded {

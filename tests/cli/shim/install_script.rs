@@ -22,6 +22,22 @@ fn it_installs_twice_and_uninstalls() {
 }
 
 #[test]
+fn uninstalling_ends_the_shells_and_leaves_no_output_but_the_statistics() {
+    let sandbox = with_archive();
+    sandbox.tool("make", "seq -f 'recorded line %g' 9000");
+    sandbox.bash("tar xf dist/*.tar.gz && rtk-*/install.sh").ok();
+    sandbox.bash("~/.local/bin/rtk shell run -- 'sleep 600 & echo $! >job; export NOTE=recorded'").ok();
+    sandbox.shimmed("make").ok();
+    let holders =
+        || sandbox.bash("grep -rlI recorded ~/.local/share/{rtk,opencode} ~/Library $TMPDIR").stdout;
+    assert!(holders().contains("recall/") && holders().contains("persistent-shell/"), "{}", holders());
+
+    sandbox.bash("rtk-*/install.sh --uninstall").ok();
+    assert_eq!((holders(), sandbox.bash("ps -o stat= -p $(cat job) | grep -v Z").stdout), Default::default());
+    assert!(sandbox.rtk(&["gain", "--format", "json"]).ok().contains("\"total_commands\": 1"));
+}
+
+#[test]
 fn a_wrong_checksum_installs_nothing() {
     let sandbox = with_archive();
     for script in [
