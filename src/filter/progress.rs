@@ -1,17 +1,11 @@
 //! What progress displays look like, in any tool.
 
-use std::borrow::Cow;
+use crate::text::colour::without_colour;
 
 /// A percentage, or a count such as `12/40`.
 pub fn shows_progress(text: &[u8]) -> bool {
     text.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b'%')
         || text.windows(3).any(|it| it[0].is_ascii_digit() && it[1] == b'/' && it[2].is_ascii_digit())
-}
-
-/// A percentage beside a drawn bar.
-pub fn is_bar(text: &[u8]) -> bool {
-    memchr::memchr(b'%', text).is_some()
-        && crate::pattern!(r"[\[|][#=>. -]{10,}[\]|]|#{10}|(━|█|▉|░|▒){4}").is_match(text)
 }
 
 /// curl's meter or wget's dots, on a line that has not ended. No prompt looks like this.
@@ -20,7 +14,7 @@ pub fn is_meter(text: &[u8]) -> bool {
 }
 
 /// The same words, whatever the numbers and symbols.
-pub fn same_words(one: &[u8], other: &[u8]) -> bool {
+fn same_words(one: &[u8], other: &[u8]) -> bool {
     let letters = |text| <[u8]>::iter(text).filter(|byte| byte.is_ascii_alphabetic());
     letters(one).eq(letters(other))
 }
@@ -47,13 +41,5 @@ pub fn overwritten(text: &[u8], next: &[u8]) -> Overwritten {
         Overwritten::Alike
     } else {
         Overwritten::Message
-    }
-}
-
-/// Text that is not UTF-8 is left alone, as stripping would damage it.
-pub fn without_colour(text: &[u8]) -> Cow<'_, [u8]> {
-    match memchr::memchr(0x1b, text).map(|_| str::from_utf8(text)) {
-        Some(Ok(text)) => anstream::adapter::strip_str(text).to_string().into_bytes().into(),
-        _ => text.into(),
     }
 }

@@ -1,6 +1,6 @@
-//! Folds a run of one line into a count, and a run of progress bars into the last.
+//! Folds a run of one line into a count.
 
-use super::{Held, Line, Output, Recogniser, progress};
+use super::{Held, Line, Output, Recogniser};
 
 /// How the count begins.
 pub const REPEATED: &str = "[repeated";
@@ -11,7 +11,6 @@ pub struct Repeats {
     /// How often `last` has come again since it was shown, and the number of the first repeat.
     again: u64,
     first_repeat: u64,
-    bar: Option<Held>,
 }
 
 impl Recogniser for Repeats {
@@ -21,22 +20,12 @@ impl Recogniser for Repeats {
             self.again += 1;
             return;
         }
-        let is_bar = progress::is_bar(line.text);
-        self.bar.take_if(|bar| is_bar && progress::same_words(&bar.text, line.text));
         self.flush(true, out);
-        self.last.text.clear();
-        if is_bar {
-            self.bar = Some(line.hold());
-        } else {
-            self.last.text.extend_from_slice(line.text);
-            out.keep(line);
-        }
+        line.text.clone_into(&mut self.last.text);
+        out.keep(line);
     }
 
-    fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
-        if let Some(bar) = self.bar.take_if(|_| quiet) {
-            out.keep(bar.line());
-        }
+    fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
         let (again, number) = (std::mem::take(&mut self.again), self.first_repeat);
         if again == 0 {
             return;

@@ -2,6 +2,7 @@
 
 use super::Line;
 use super::progress::{self, Overwritten};
+use crate::text::colour::without_colour;
 
 /// A longer line goes by in parts, unseen by recognisers.
 const LONGEST_LINE: usize = 64 * 1024;
@@ -148,7 +149,7 @@ impl Splitter {
     }
 
     fn pass_on(&self, text: &[u8], ends_line: bool, take: &mut impl FnMut(Piece)) {
-        let cleaned = if self.as_terminal { progress::without_colour(text) } else { text.into() };
+        let cleaned = if self.as_terminal { without_colour(text) } else { text.into() };
         let line = Line::new(&cleaned, self.ended + 1);
         if self.shown == 0 && !self.continued {
             return take(Piece::Whole(line));
@@ -160,7 +161,7 @@ impl Splitter {
     }
 
     fn part(&self, text: &[u8], ends_line: bool, take: &mut impl FnMut(Piece)) {
-        let text = if self.as_terminal { progress::without_colour(text) } else { text.into() };
+        let text = if self.as_terminal { without_colour(text) } else { text.into() };
         take(Piece::Part { part: Line::new(&text, self.ended + 1), ends_line });
     }
 }

@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::file::{Fields, Filter};
 use super::names;
 use crate::config::Problem;
+use crate::text::colour::without_colour;
 
 pub struct Compiled {
     pub fields: Fields,
@@ -66,10 +67,7 @@ impl Filter {
 impl Compiled {
     /// `strip_ansi` and `replace`.
     pub fn edited(&self, line: &[u8]) -> Vec<u8> {
-        let mut line = line.to_vec();
-        if self.fields.strip_ansi && line.contains(&0x1b) {
-            line = anstream::adapter::strip_bytes(&line).into_vec();
-        }
+        let mut line = if self.fields.strip_ansi { without_colour(line).into_owned() } else { line.to_vec() };
         for (regex, rule) in self.replace.iter().zip(&self.fields.replace) {
             if let Cow::Owned(replaced) = regex.replace_all(&line, rule.replacement.as_bytes()) {
                 line = replaced;
