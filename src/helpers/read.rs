@@ -63,6 +63,10 @@ pub fn show(path: &Path, view: View, out: &mut impl Write) -> Result<()> {
     let only_outline = view.level == Level::Aggressive && outline > 0;
     let mut room = [max_lines, if only_outline { 0 } else { max_lines.saturating_sub(outline) }];
     let mut comments = Comments::new(language);
+    if view.level == Level::Minimal && *range.start() > 1 {
+        // The range may begin inside a string.
+        count(&mut *source, &(1..=range.start() - 1), |line| comments.is_comment(line)).context(&failed)?;
+    }
     let fate = |line: &[u8]| {
         let room = &mut room[usize::from(outline == 0 || !language.in_outline(line))];
         if view.level == Level::Minimal && comments.is_comment(line) && view.max_lines.is_none() {
@@ -95,7 +99,7 @@ pub fn show(path: &Path, view: View, out: &mut impl Write) -> Result<()> {
 fn count(
     source: &mut dyn input::Rereadable,
     range: &RangeInclusive<u64>,
-    counts: impl Fn(&[u8]) -> bool,
+    mut counts: impl FnMut(&[u8]) -> bool,
 ) -> io::Result<u64> {
     let (mut pieces, mut total) = (Pieces::new(&mut *source), 0);
     while let Some(piece) = pieces.read()?.filter(|piece| piece.line <= *range.end()) {

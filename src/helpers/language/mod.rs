@@ -1,47 +1,50 @@
 //! What a line of source code is, judged by its start and by the file's extension.
 
+mod comments;
+mod strings;
+
 use std::path::Path;
 use std::sync::LazyLock;
 
+pub use comments::Comments;
 use regex::bytes::Regex;
+use strings::Strings;
 
 pub struct Language {
     pub name: &'static str,
     extensions: &'static [&'static str],
     /// `//` brings `/* */` with it.
     comment: Option<&'static str>,
-    /// Quotes whose strings span lines, inside which nothing is a comment.
-    fences: &'static [&'static str],
+    strings: Option<Strings>,
 }
 
-const fn language(
+const fn code(
     name: &'static str,
     extensions: &'static [&'static str],
     comment: &'static str,
-    fences: &'static [&'static str],
+    strings: Strings,
 ) -> Language {
-    Language { name, extensions, comment: if comment.is_empty() { None } else { Some(comment) }, fences }
+    Language { name, extensions, comment: Some(comment), strings: Some(strings) }
 }
 
-const TRIPLE: &[&str] = &["\"\"\"", "'''"];
-static TEXT: Language = language("text", &[], "", &[]);
+static TEXT: Language = Language { name: "text", extensions: &[], comment: None, strings: None };
 static LANGUAGES: &[Language] = &[
-    language("Rust", &["rs"], "//", &[]),
-    language("Python", &["py", "pyi"], "#", TRIPLE),
-    language("JavaScript", &["js", "jsx", "mjs", "cjs"], "//", &["`"]),
-    language("TypeScript", &["ts", "tsx", "mts", "cts"], "//", &["`"]),
-    language("Go", &["go"], "//", &["`"]),
-    language("C", &["c", "h"], "//", &[]),
-    language("C++", &["cc", "cpp", "cxx", "hh", "hpp"], "//", &[]),
-    language("C#", &["cs"], "//", TRIPLE),
-    language("Java", &["java"], "//", TRIPLE),
-    language("Kotlin", &["kt", "kts"], "//", TRIPLE),
-    language("Scala", &["scala"], "//", TRIPLE),
-    language("Swift", &["swift"], "//", TRIPLE),
-    language("PHP", &["php"], "//", &[]),
-    language("Ruby", &["rb"], "#", &[]),
-    language("shell", &["sh", "bash", "zsh"], "#", &[]),
-    language("Markdown", &["md"], "", &[]),
+    code("Rust", &["rs"], "//", Strings::Rust),
+    code("Python", &["py", "pyi"], "#", Strings::Python),
+    code("JavaScript", &["js", "jsx", "mjs", "cjs"], "//", Strings::JavaScript),
+    code("TypeScript", &["ts", "tsx", "mts", "cts"], "//", Strings::JavaScript),
+    code("Go", &["go"], "//", Strings::Go),
+    code("C", &["c", "h"], "//", Strings::C),
+    code("C++", &["cc", "cpp", "cxx", "hh", "hpp"], "//", Strings::C),
+    code("C#", &["cs"], "//", Strings::CSharp),
+    code("Java", &["java"], "//", Strings::Java),
+    code("Kotlin", &["kt", "kts"], "//", Strings::Kotlin),
+    code("Scala", &["scala"], "//", Strings::Kotlin),
+    code("Swift", &["swift"], "//", Strings::Swift),
+    code("PHP", &["php"], "//", Strings::Php),
+    code("Ruby", &["rb"], "#", Strings::Ruby),
+    code("shell", &["sh", "bash", "zsh"], "#", Strings::Shell),
+    Language { name: "Markdown", extensions: &["md"], comment: None, strings: None },
 ];
 
 const MODIFIERS: &str = r"(?:(?:pub(?:\([a-z: ]+\))?|export|default|async|unsafe|const|static|public|private|protected|internal|abstract|final|sealed|open|override|data|declare|extern(?: .C.)?) +)*";
@@ -79,6 +82,15 @@ impl Language {
         self.comment.is_some()
     }
 
+    fn nests_comments(&self) -> bool {
+        matches!(self.strings, Some(Strings::Rust | Strings::Kotlin | Strings::Swift))
+    }
+
+    /// In a shell, `$#` and `a#b` are words.
+    fn may_start_comment(&self, before: &[u8]) -> bool {
+        self.strings != Some(Strings::Shell) || before.last().is_none_or(|last| b" \t;".contains(last))
+    }
+
     /// The name that this line defines, or the text of a heading.
     pub fn defined<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
         if self.name == "Markdown" {
@@ -95,40 +107,6 @@ impl Language {
     pub fn in_outline(&self, line: &[u8]) -> bool {
         let opens_impl = self.name == "Rust" && (line.starts_with(b"impl ") || line.starts_with(b"impl<"));
         opens_impl || self.defined(line).is_some() || self.imported(line).is_some()
-    }
-}
-
-/// Follows a file line by line, to tell which lines hold nothing but a comment.
-pub struct Comments {
-    language: &'static Language,
-    in_block: bool,
-    open_fence: Option<&'static str>,
-}
-
-impl Comments {
-    pub fn new(language: &'static Language) -> Self {
-        Self { language, in_block: false, open_fence: None }
-    }
-
-    /// Blank lines count as comments. Documentation and directives (`///`, `#!`, `//go:`) do not.
-    pub fn is_comment(&mut self, line: &[u8]) -> bool {
-        let Some(marker) = self.language.comment else { return false };
-        let line = line.trim_ascii();
-        let find = |text: &'static str| memchr::memmem::find_iter(line, text);
-        if let Some(fence) = self.open_fence {
-            self.open_fence = Some(fence).filter(|_| find(fence).count() % 2 == 0);
-            return false;
-        }
-        if self.in_block || marker == "//" && line.starts_with(b"/*") && !line.starts_with(b"/**") {
-            let end = find("*/").next();
-            self.in_block = end.is_none();
-            return end.is_none_or(|end| end + 2 == line.len());
-        }
-        if let Some(rest) = line.strip_prefix(marker.as_bytes()) {
-            return !["!", "/", "{", "go:", " @ts-"].iter().any(|start| rest.starts_with(start.as_bytes()));
-        }
-        self.open_fence = self.language.fences.iter().copied().find(|fence| find(fence).count() % 2 == 1);
-        line.is_empty()
     }
 }
 
