@@ -32,6 +32,7 @@ struct Command {
     raw_flags: Words,
     raw_operands: Words,
     verbose_flags: Words,
+    pattern_flags: Words,
     interactive: bool,
     runs_others: bool,
     long: bool,
@@ -138,6 +139,7 @@ impl Command {
             raw_flags,
             raw_operands,
             verbose_flags,
+            pattern_flags,
             interactive,
             runs_others,
             long,
@@ -147,7 +149,7 @@ impl Command {
         format!(
             "Command {{ when: &{when:?}, with_flags: &{with_flags:?}, raw_flags: &{raw_flags:?}, \
              raw_operands: &{raw_operands:?}, interactive: {interactive}, runs_others: {runs_others}, \
-             verbose_flags: &{verbose_flags:?}, long: {long}, \
+             verbose_flags: &{verbose_flags:?}, pattern_flags: &{pattern_flags:?}, long: {long}, \
              kind: Kind::{kind:?}, recognisers: &{recognisers:?} }}"
         )
     }

@@ -77,6 +77,11 @@ impl<'a> Arguments<'a> {
         subcommand.split_whitespace().all(|word| operands.next().is_some_and(|it| it.text == word.as_bytes()))
     }
 
+    pub fn values_of(&self, flags: &[&str]) -> Vec<&'a [u8]> {
+        let is_named = |given: &&Given| flags.iter().any(|flag| flag.as_bytes() == given.name);
+        self.options.iter().filter(is_named).map(|given| given.value).collect()
+    }
+
     /// Whether one of `flags` is given. `-o=json` also asks for that value, and `*` ends a prefix.
     pub fn has_any(&self, flags: &[&str]) -> bool {
         flags.iter().any(|flag| {

@@ -46,6 +46,7 @@ pub struct Command {
     pub raw_flags: Words,
     pub raw_operands: Words,
     pub verbose_flags: Words,
+    pub pattern_flags: Words,
     pub interactive: bool,
     pub runs_others: bool,
     pub long: bool,

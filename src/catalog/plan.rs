@@ -30,6 +30,8 @@ pub struct Treatment {
     pub interactive: bool,
     /// A flag asked for detail, which is then no noise.
     pub verbose: bool,
+    /// The patterns that a search looks for.
+    pub sought: Vec<String>,
 }
 
 impl Treatment {
@@ -43,6 +45,7 @@ impl Treatment {
             long: false,
             interactive: false,
             verbose: false,
+            sought: vec![],
         }
     }
 }
@@ -145,6 +148,10 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
     if command.kind == Kind::Raw || raw_operand || arguments.has_any(command.raw_flags) {
         return Verdict::Raw;
     }
+    let mut sought = arguments.values_of(command.pattern_flags);
+    if sought.is_empty() && !command.pattern_flags.is_empty() {
+        sought.extend(arguments.operands.get(words.split_whitespace().count()).map(|operand| operand.text));
+    }
     Verdict::Compact(Treatment {
         label: format!("{} {words}", tool.names[0]).trim_end().to_owned(),
         kind: command.kind,
@@ -153,5 +160,6 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
         long: command.long,
         interactive: command.interactive,
         verbose: arguments.has_any(ALWAYS_VERBOSE) || arguments.has_any(command.verbose_flags),
+        sought: sought.into_iter().map(|pattern| String::from_utf8_lossy(pattern).into_owned()).collect(),
     })
 }

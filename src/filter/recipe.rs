@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::carets::Carets;
 use super::cued::Cued;
+use super::formats::LongMatches;
 use super::relative::Relative;
 use super::repeats::Repeats;
 use super::{Limits, Recogniser};
@@ -38,6 +39,9 @@ impl Recipe {
 impl From<&Treatment> for Recipe {
     fn from(plan: &Treatment) -> Self {
         let mut stages: Vec<_> = plan.recognisers.iter().filter_map(|name| super::recogniser(name)).collect();
+        if !plan.sought.is_empty() {
+            stages.insert(0, Box::new(LongMatches::of(&plan.sought)));
+        }
         if plan.runs_others {
             stages.insert(0, Box::<Carets>::default());
             stages.push(Box::new(Cued::besides(&plan.recognisers)));

@@ -12,6 +12,7 @@ const MOST_HELD: usize = 5000;
 const CODE: usize = 3;
 /// So many files in one state share a line.
 const LEAST_IN_A_ROW: usize = 3;
+const SUBMODULE_STATES: [&str; 3] = [" (new commits", " (modified content", " (untracked content"];
 
 const CHANGES: &[(&str, &[u8])] = &[
     ("modified:", b"M"),
@@ -95,8 +96,11 @@ impl GitStatus {
 
     fn file(&mut self, entry: Line) -> Option<()> {
         let labelled = |labels: &[(&str, &'static [u8])]| {
+            // Labels are padded to the longest. Any further space is the name's.
+            let width = labels.iter().map(|(label, _)| label.len() + 1).max()?;
             labels.iter().find_map(|(label, code)| {
-                Some((*code, entry.text.strip_prefix(label.as_bytes())?.trim_ascii_start()))
+                let (padded, path) = entry.text.split_at_checked(width)?;
+                (padded.trim_ascii_end() == label.as_bytes()).then_some((*code, path))
             })
         };
         let (code, path) = match self.section? {
@@ -117,7 +121,7 @@ impl GitStatus {
                 ([b" ", code].concat(), path)
             }
         };
-        self.files.push(entry.with(&[&code[..], b" ", path].concat()).hold());
+        self.files.push(entry.with(&[&code[..], b" ", &short_form(&code, path)].concat()).hold());
         Some(())
     }
 
@@ -140,6 +144,26 @@ impl GitStatus {
             row.end(out);
         }
     }
+}
+
+/// Quotes each name with a space, as `git status --short` does, so that it is not read as a row.
+fn short_form(code: &[u8], entry: &[u8]) -> Vec<u8> {
+    let find = |text: &str| memchr::memmem::find(entry, text.as_bytes());
+    let quoted = |name: &[u8]| {
+        if name.contains(&b' ') && !name.starts_with(b"\"") {
+            [b"\"", name, b"\""].concat()
+        } else {
+            name.to_vec()
+        }
+    };
+    let has_two_names = code.iter().any(|letter| b"RC".contains(letter));
+    if let Some(at) = find(" -> ").filter(|_| has_two_names) {
+        return [quoted(&entry[..at]), quoted(&entry[at + " -> ".len()..])].join(&b" -> "[..]);
+    }
+    let state =
+        SUBMODULE_STATES.into_iter().find_map(find).filter(|_| code == b" M" && entry.ends_with(b")"));
+    let (name, state) = entry.split_at(state.unwrap_or(entry.len()));
+    [&quoted(name), state].concat()
 }
 
 fn heading(text: &str) -> Option<Section> {

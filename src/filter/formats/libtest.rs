@@ -3,6 +3,8 @@
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const MOST_HELD: usize = 1000;
+/// Further ignored tests are left to `rtk recall`.
+const MOST_IGNORED: usize = 20;
 const COUNTS: [&str; 5] = ["passed", "failed", "ignored", "measured", "filtered out"];
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -34,6 +36,8 @@ pub struct Libtest {
     suites: u64,
     last_result: u64,
     has_failed: bool,
+    ignored: usize,
+    is_verbose: bool,
 }
 
 fn between<'a>(text: &'a [u8], start: &str, end: &str) -> Option<&'a [u8]> {
@@ -62,22 +66,22 @@ fn described(counts: [u64; 5]) -> String {
     shown.map(|(count, name)| format!("{count} {name}")).collect::<Vec<_>>().join("; ")
 }
 
-fn is_progress(text: &[u8]) -> bool {
-    let is_test = |end| between(text, "test ", end).is_some();
-    // With `--quiet`, a dot for each test and a count at the end of a row.
-    let dots = text.split(|&byte| byte == b' ').next().unwrap_or_default();
-    let is_dots = || {
-        text[0] == b'.'
-            && dots.iter().all(|byte| b".i".contains(byte))
-            && text[dots.len()..].iter().all(|byte| b" /0123456789".contains(byte))
-    };
-    text.is_empty() || is_test(" ... ok") || is_test(" ... ignored") || is_dots()
+/// With `--quiet`, a dot for each test and a count at the end of a row.
+fn is_dots(text: &[u8]) -> bool {
+    text.starts_with(b".") && crate::pattern!(r"^[.i]+( \d+/\d+)?$").is_match(text)
 }
 
 impl Libtest {
     fn show(&mut self, line: Line, out: &mut dyn Output) {
         self.suite.take().into_iter().chain(self.blank.take()).for_each(|held| out.keep(held.line()));
         out.keep(line);
+    }
+
+    fn ignored(&mut self, line: Line, out: &mut dyn Output) {
+        self.ignored += 1;
+        if self.ignored <= MOST_IGNORED || self.is_verbose || !out.hide(line.number) {
+            self.show(line, out);
+        }
     }
 
     fn name(&mut self, test: &[u8]) {
@@ -135,8 +139,12 @@ impl Libtest {
 impl Recogniser for Libtest {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         let text = line.text;
+        let is_test = |end| between(text, "test ", end).is_some();
         match self.state {
-            State::Running if is_progress(text) => return,
+            State::Running if text.is_empty() || is_dots(text) => return,
+            State::Running if is_test(" ... ok") && !self.is_verbose => return,
+            State::Running if is_test(" ... ok") => return self.show(line, out),
+            State::Running if is_test(" ... ignored") => return self.ignored(line, out),
             State::Captured => return self.captured(line, out),
             _ => {}
         }
@@ -168,6 +176,10 @@ impl Recogniser for Libtest {
         }
     }
 
+    fn be_verbose(&mut self) {
+        self.is_verbose = true;
+    }
+
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
         self.release_failed(out);
     }
@@ -175,9 +187,10 @@ impl Recogniser for Libtest {
     fn finish(&mut self, failed: bool, out: &mut dyn Output) {
         self.release_failed(out);
         // A suite that began and gave no result has crashed.
+        let is_unfinished = !matches!(self.state, State::Outside | State::Between);
         self.suite.take().inspect(|suite| out.keep(suite.line()));
         let (counts, suites) = (described(self.totals), if self.suites == 1 { "suite" } else { "suites" });
-        let total = match failed || self.has_failed {
+        let total = match failed || self.has_failed || is_unfinished {
             _ if self.suites == 0 => return,
             true if self.totals == [0; 5] => return,
             true => format!("[{counts} in {} other {suites}]", self.suites),

@@ -1,84 +1,112 @@
 //! `path:line:text` from grep or ripgrep, under ripgrep's own headings where a file has several lines.
+//!
+//! Where no other file follows, the last line keeps its path. That ends the heading, so that it does not
+//! reach over a message or another command's output.
 
 use crate::filter::{Held, Line, Output, Recogniser};
 
-/// Only a minified or generated file has a longer line. Prose and JSON reach a few thousand bytes, and the
-/// match may be anywhere in them.
-const LONGEST_LINE: usize = 8000;
-const SHOWN_OF_LONG: usize = 400;
 const MOST_CONTEXT: usize = 200;
 
 #[derive(Default)]
 pub struct Matches {
     path: Vec<u8>,
-    /// The file's first line, until a second one earns it a heading.
-    first: Option<Held>,
+    /// The file's latest lines: those before its heading, or else only the last.
+    held: Vec<Held>,
     has_heading: bool,
+    /// The line number in the file's latest line.
+    position: u64,
     /// Lines that may be context of the next match.
     before: Vec<Held>,
 }
 
-/// What follows `path` in a match (`:12:text`) or in a line of context (`-12-text`), less the first sign.
-fn after_path<'a>(path: &[u8], text: &'a [u8]) -> Option<&'a [u8]> {
-    let (sign, rest) = text.strip_prefix(path)?.split_first().filter(|(sign, _)| b":-".contains(sign))?;
-    let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    (!path.is_empty() && digits > 0 && rest.get(digits) == Some(sign)).then_some(rest)
+/// The number and the text that follow `path` in a match (`:12:text`) or in context (`-12-text`).
+fn after_path<'a>(path: &[u8], sign: u8, text: &'a [u8]) -> Option<(u64, &'a [u8])> {
+    let rest = text.strip_prefix(path).filter(|_| !path.is_empty())?.strip_prefix(&[sign])?;
+    let (digits, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    Some((str::from_utf8(digits).ok()?.parse().ok()?, rest.strip_prefix(&[sign])?))
 }
 
+/// Each start of `text` that a line number follows.
+fn readings(text: &[u8], sign: u8) -> impl Iterator<Item = &[u8]> {
+    let starts = memchr::memchr_iter(sign, text).map(|at| &text[..at]);
+    starts.filter(move |path| after_path(path, sign, text).is_some())
+}
+
+fn has_extension(path: &[u8]) -> bool {
+    let letters = path.iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    letters > 0 && path[..path.len() - letters].ends_with(b".")
+}
+
+/// The file of a match, unless the line can be read in another way.
 fn path_of(text: &[u8]) -> Option<&[u8]> {
     let path = &text[..memchr::memchr(b':', text)?];
-    // `12:34:56 text` from a single file, or the context line `a.py-12-x:3:y`.
-    let is_number = path.iter().all(u8::is_ascii_digit);
-    let may_be_context = (0..path.len()).any(|at| at > 0 && after_path(&path[..at], path).is_some());
-    let is_numbered_context =
-        path.split(|&byte| byte == b'-').next().is_some_and(|it| it.iter().all(u8::is_ascii_digit));
-    (!is_number && !may_be_context && !is_numbered_context && after_path(path, text).is_some())
-        .then_some(path)
+    after_path(path, b':', text)?;
+    // `12:34:56 text` or `12-x:3:y` from a single file, or the context line `a.py-12-x:3:y`.
+    let is_numbered = path.split(|&byte| byte == b'-').next()?.iter().all(u8::is_ascii_digit);
+    let may_be_context = readings(path, b'-').next().is_some();
+    // `job_09:15:00.log:2:text` names one file, and `job.log:2:at 09:15:00` another.
+    let is_rival = |longer: &[u8]| !has_extension(path) || (has_extension(longer) && !longer.contains(&b' '));
+    (!is_numbered && !may_be_context && !readings(text, b':').skip(1).any(is_rival)).then_some(path)
 }
 
-fn keep_clipped(line: Line, out: &mut dyn Output) {
-    if line.text.len() <= LONGEST_LINE || !out.hide(line.number) {
-        return out.keep(line);
-    }
-    let end = crate::text::utf8::prefix(line.text, SHOWN_OF_LONG).len();
-    out.keep(
-        line.with(&[&line.text[..end], format!(" [+{} bytes]", line.text.len() - end).as_bytes()].concat()),
-    );
+fn is_separator(held: &Held) -> bool {
+    held.text == b"--"
 }
 
 impl Matches {
-    fn add(&mut self, line: Line, out: &mut dyn Output) {
-        if !self.has_heading {
-            let Some(first) = self.first.take() else { return self.first = Some(line.hold()) };
-            out.keep(first.line().with(&self.path));
-            self.has_heading = true;
-            self.add(first.line(), out);
-        }
-        keep_clipped(line.with(after_path(&self.path, line.text).unwrap_or(line.text)), out);
+    /// Context follows its file's last line. `a.log-2031-1:7:text` after `a.log` is another file's match.
+    fn continues_as_context(&self, text: &[u8]) -> bool {
+        after_path(&self.path, b'-', text).is_some_and(|(position, _)| match self.before[..] {
+            [] => position.checked_sub(1) == Some(self.position),
+            _ => position > self.position && readings(text, b':').next().is_none(),
+        })
     }
 
-    fn end_file(&mut self, out: &mut dyn Output) {
-        self.first.take().inspect(|first| keep_clipped(first.line(), out));
-        self.has_heading = false;
+    fn add(&mut self, line: Line, out: &mut dyn Output) {
+        if self.has_heading || self.held.len() > 1 {
+            self.show_under_heading(out);
+        }
+        let found = b":-".iter().find_map(|&sign| after_path(&self.path, sign, line.text));
+        self.position = found.map_or(self.position, |(position, _)| position);
+        self.held.push(line.hold());
+    }
+
+    fn show_under_heading(&mut self, out: &mut dyn Output) {
+        for held in self.held.drain(..) {
+            if !std::mem::replace(&mut self.has_heading, true) {
+                out.keep(held.line().with(&self.path));
+            }
+            let start = if is_separator(&held) { 0 } else { self.path.len() + 1 };
+            out.keep(held.line().with(&held.text[start..]));
+        }
     }
 }
 
 impl Recogniser for Matches {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
-        let is_separator = |held: &Held| held.text == b"--";
-        if after_path(&self.path, line.text).is_some() && self.before.iter().all(is_separator) {
+        let path = path_of(line.text);
+        let is_own = path == Some(&self.path[..]) || self.continues_as_context(line.text);
+        if is_own && self.before.iter().all(is_separator) {
             std::mem::take(&mut self.before).iter().for_each(|separator| self.add(separator.line(), out));
             return self.add(line, out);
         }
-        let Some(path) = path_of(line.text) else {
+        let Some((path, (position, _))) = path.and_then(|it| Some((it, after_path(it, b':', line.text)?)))
+        else {
             self.before.push(line.hold());
             if self.before.len() > MOST_CONTEXT {
                 self.flush(true, out);
             }
             return;
         };
-        let own = self.before.iter().rev().take_while(|held| after_path(path, &held.text).is_some()).count();
+        let leads_up = |(held, position): &(&Held, u64)| {
+            after_path(path, b'-', &held.text).is_some_and(|(own, _)| own == *position)
+        };
+        let own = self.before.iter().rev().zip((0..position).rev()).take_while(leads_up).count();
         let context = self.before.split_off(self.before.len() - own);
+        // The next file's name ends the heading.
+        if self.before.iter().all(is_separator) && (self.has_heading || self.held.len() > 1) {
+            self.show_under_heading(out);
+        }
         self.flush(true, out);
         path.clone_into(&mut self.path);
         out.section(line.with(path));
@@ -87,7 +115,7 @@ impl Recogniser for Matches {
     }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
-        self.end_file(out);
-        self.before.drain(..).for_each(|held| keep_clipped(held.line(), out));
+        self.held.drain(..).chain(self.before.drain(..)).for_each(|held| out.keep(held.line()));
+        self.has_heading = false;
     }
 }

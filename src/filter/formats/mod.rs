@@ -8,6 +8,7 @@ mod folders;
 mod git_log;
 mod git_status;
 mod libtest;
+mod long_matches;
 mod ls_long;
 mod matches;
 mod names;
@@ -16,6 +17,8 @@ mod pytest;
 mod rustc;
 mod tree;
 mod workspace_tasks;
+
+pub use long_matches::LongMatches;
 
 use super::Recogniser;
 

@@ -11,6 +11,17 @@ pub fn is_word(name: &[u8]) -> bool {
     !name.is_empty() && !name.iter().any(|byte| byte.is_ascii_control() || b" :'\"\\".contains(byte))
 }
 
+/// A name as one word, in the quotes that `ls` uses on a terminal.
+pub fn quoted(name: &[u8]) -> Vec<u8> {
+    if !name.iter().any(|byte| b" \t'\"".contains(byte)) {
+        name.to_vec()
+    } else if name.contains(&b'\'') && !name.contains(&b'"') {
+        [b"\"", name, b"\""].concat()
+    } else {
+        [b"'", &name.split(|&byte| byte == b'\'').collect::<Vec<_>>().join(&br"'\''"[..])[..], b"'"].concat()
+    }
+}
+
 /// Names on one line, with spaces between.
 #[derive(Default)]
 pub struct Row(Option<Held>);
@@ -44,9 +55,9 @@ impl Recogniser for Names {
             return self.0.add(b"", line, out);
         }
         self.0.end(out);
-        let is_name = !line.text.is_empty() && !line.text.iter().any(|byte| b":'".contains(byte));
-        // Quoted, so that it is not read as a row. The pipeline falls back to raw if that costs more.
-        if is_name { out.keep(line.with(&[b"'", line.text, b"'"].concat())) } else { out.keep(line) }
+        // No row has a colon, so a folder's heading and a message can stay as they are.
+        let is_name = !line.text.ends_with(b":") && memchr::memmem::find(line.text, b": ").is_none();
+        if is_name { out.keep(line.with(&quoted(line.text))) } else { out.keep(line) }
     }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {

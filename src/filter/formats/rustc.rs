@@ -1,9 +1,12 @@
 //! rustc's and clippy's diagnostics, each led by `path:line:column:` as with `--message-format short`.
 //!
-//! An error keeps its excerpt. A warning keeps its words, and leaves the excerpt to `rtk recall`.
+//! An error keeps its excerpt. A warning keeps its words and the code that it proposes, and leaves
+//! the excerpt to `rtk recall`.
 
 use crate::filter::{Held, Line, Output, Recogniser};
 use crate::pattern;
+
+const MOST_REMOVED: usize = 50;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Inside {
@@ -11,6 +14,8 @@ enum Inside {
     Nothing,
     Error,
     Warning,
+    /// The code under a warning's `help:`.
+    Proposal,
 }
 
 #[derive(Default)]
@@ -18,6 +23,8 @@ pub struct Rustc {
     /// A heading that waits for its location.
     heading: Option<Held>,
     inside: Inside,
+    /// Lines that a proposal removes. They are shown if nothing takes their place.
+    removed: Vec<Held>,
 }
 
 impl Rustc {
@@ -33,6 +40,23 @@ impl Rustc {
         }
     }
 
+    /// `None` for a line that is not proposed code.
+    fn in_proposal(&mut self, line: Line, out: &mut dyn Output) -> Option<()> {
+        let found = pattern!(r"^ *\d+ +([-+~|])( |$)|^\.\.\.|^ +\| +[-+~][-+~ ]*$").captures(line.text)?;
+        match found.get(1).map(|sign| sign.as_bytes()) {
+            Some(b"-") if self.removed.len() < MOST_REMOVED => self.removed.push(line.hold()),
+            Some(b"+" | b"~") => {
+                self.removed.drain(..).for_each(|held| out.cut(held.line()));
+                out.keep(line);
+            }
+            _ => {
+                self.flush(true, out);
+                out.keep(line);
+            }
+        }
+        Some(())
+    }
+
     fn in_diagnostic(&mut self, line: Line, out: &mut dyn Output) {
         let boilerplate = pattern!(
             r"^ +\| *\^*$|^ += (note: `#\[(warn|deny)\(.*\)\]` .*(on by default|implied by .*)$|help: to override `-D |note: `-D .* implied by `-D warnings`$)"
@@ -42,7 +66,11 @@ impl Rustc {
             pattern!(r"^ += help: for further information visit \S+#(\w+)$").captures(line.text)
         {
             out.keep(line.with(&[b" clippy::", &found[1]].concat()));
-        } else if self.inside == Inside::Warning {
+        } else if self.inside != Inside::Error {
+            if !line.text.starts_with(b" ") {
+                self.inside =
+                    if line.text.starts_with(b"help: ") { Inside::Proposal } else { Inside::Warning };
+            }
             Self::in_warning(line, out);
         } else {
             out.keep(line);
@@ -52,6 +80,12 @@ impl Rustc {
 
 impl Recogniser for Rustc {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
+        if self.inside == Inside::Proposal {
+            if self.in_proposal(line, out).is_some() {
+                return;
+            }
+            self.flush(true, out);
+        }
         if let Some(heading) = self.heading.take() {
             if let Some(place) = line.text.trim_ascii_start().strip_prefix(b"--> ") {
                 self.inside =
@@ -77,6 +111,6 @@ impl Recogniser for Rustc {
     }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
-        self.heading.take().inspect(|heading| out.keep(heading.line()));
+        self.heading.take().into_iter().chain(self.removed.drain(..)).for_each(|held| out.keep(held.line()));
     }
 }

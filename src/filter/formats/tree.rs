@@ -1,4 +1,5 @@
-//! `tree`: indentation for the drawn branches, and a folder's files in rows.
+//! `tree`: indentation for the drawn branches, and a folder's files in rows. No folder gets a slash, since
+//! one that is empty or at the depth limit looks like a file.
 
 use super::names::{Row, is_word};
 use crate::filter::{Held, Line, Output, Recogniser};
@@ -8,7 +9,7 @@ const BRANCHES: [&str; 4] = ["├── ", "└── ", "|-- ", "`-- "];
 
 #[derive(Default)]
 pub struct Tree {
-    /// The last entry and its depth. The next line tells whether it is a folder.
+    /// The last entry and its depth. The next line tells whether it has entries.
     last: Option<(Held, usize)>,
     row: Row,
 }
@@ -27,16 +28,15 @@ fn entry(mut text: &[u8]) -> Option<(&[u8], usize)> {
 impl Tree {
     fn place_last(&mut self, next_depth: usize, out: &mut dyn Output) {
         let Some((name, depth)) = self.last.take() else { return };
-        let (indent, is_folder) = (b"  ".repeat(depth), next_depth > depth);
-        if is_word(&name.text) && !is_folder {
+        let (indent, has_entries) = (b"  ".repeat(depth), next_depth > depth);
+        let is_word = is_word(&name.text) && name.text != b"-";
+        if is_word && !has_entries {
             self.row.add(&indent, name.line(), out);
         } else {
             self.row.end(out);
             // A name with spaces, or with the columns of `tree -h`, keeps a branch: it is no row.
-            let branch: &[u8] = if is_word(&name.text) { b"" } else { b"- " };
-            let slash: &[u8] =
-                if is_folder && is_word(&name.text) && !name.text.ends_with(b"/") { b"/" } else { b"" };
-            out.keep(name.line().with(&[&indent, branch, &name.text, slash].concat()));
+            let branch: &[u8] = if is_word { b"" } else { b"- " };
+            out.keep(name.line().with(&[&indent, branch, &name.text].concat()));
         }
         if next_depth != depth {
             self.row.end(out);
@@ -55,6 +55,7 @@ impl Recogniser for Tree {
     }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
-        self.place_last(0, out);
+        // Its entries may be yet to come.
+        self.place_last(usize::MAX, out);
     }
 }

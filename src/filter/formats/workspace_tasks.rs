@@ -1,5 +1,5 @@
 //! Turborepo and `pnpm -r` put a task's name before each of its lines. Here the name becomes a heading,
-//! and each task has recognisers of its own, since their lines come mixed.
+//! and each task has recognisers of its own, since their lines come mixed. A line of no task ends the heading.
 
 use crate::filter::cued::Cued;
 use crate::filter::{Line, Output, Recogniser};
@@ -20,10 +20,13 @@ pub struct WorkspaceTasks {
     /// The one that printed last comes last.
     tasks: Vec<Task>,
     heading: Vec<u8>,
+    last_line: u64,
+    is_verbose: bool,
 }
 
 impl Recogniser for WorkspaceTasks {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
+        self.last_line = line.number;
         self.note_start(line.text, out);
         let found = self.tasks.iter().enumerate().find_map(|(at, task)| {
             let rest = line.text.strip_prefix(&task.prefix[..])?;
@@ -31,7 +34,7 @@ impl Recogniser for WorkspaceTasks {
         });
         let Some((at, rest)) = found else {
             self.flush(false, out);
-            self.heading.clear();
+            self.end_heading(out);
             return out.keep(line);
         };
         if pattern!(r"^cache (miss|bypass), (force )?executing [0-9a-f]+$").is_match(rest) {
@@ -40,6 +43,10 @@ impl Recogniser for WorkspaceTasks {
         let mut task = self.tasks.remove(at);
         task.recognisers.line(line.with(rest), &mut Headed::new(&task.prefix, &mut self.heading, out));
         self.tasks.push(task);
+    }
+
+    fn be_verbose(&mut self) {
+        self.is_verbose = true;
     }
 
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
@@ -52,10 +59,17 @@ impl Recogniser for WorkspaceTasks {
         for mut task in self.tasks.drain(..) {
             task.recognisers.finish(failed, &mut Headed::new(&task.prefix, &mut self.heading, out));
         }
+        self.end_heading(out);
     }
 }
 
 impl WorkspaceTasks {
+    fn end_heading(&mut self, out: &mut dyn Output) {
+        if let Some(name) = std::mem::take(&mut self.heading).strip_suffix(b":") {
+            out.keep(Line::new(&[b"[end of ", name, b"]"].concat(), self.last_line));
+        }
+    }
+
     fn note_start(&mut self, text: &[u8], out: &mut dyn Output) {
         let name = pattern!(TASK_START).captures(text).and_then(|found| found.get(1).or(found.get(2)));
         let Some(prefix) = name.map(|name| [name.as_bytes(), b":"].concat()) else { return };
@@ -67,7 +81,11 @@ impl WorkspaceTasks {
             let mut task = self.tasks.remove(0);
             task.recognisers.finish(true, &mut Headed::new(&task.prefix, &mut self.heading, out));
         }
-        self.tasks.push(Task { prefix, recognisers: Cued::besides(&[NAME]) });
+        let mut recognisers = Cued::besides(&[NAME]);
+        if self.is_verbose {
+            recognisers.be_verbose();
+        }
+        self.tasks.push(Task { prefix, recognisers });
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod explained;
 mod fixture;
+mod formats;
 mod languages;
 mod long_output;
 mod operations;

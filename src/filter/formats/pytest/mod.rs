@@ -1,6 +1,7 @@
 //! pytest: failures with their values and prints, warnings and the total; no header, dots or rulers.
 
 mod node_ids;
+mod passed;
 mod sections;
 
 use crate::filter::recogniser::Chain;

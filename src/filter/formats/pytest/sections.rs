@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::passed::Passed;
 use crate::filter::{Held, Line, Output, Recogniser};
 use crate::pattern;
 
@@ -29,6 +30,7 @@ pub struct Sections {
     in_importlib: bool,
     /// Progress lines with a failure. They go out only if the report is slow to come.
     failing: Vec<Held>,
+    passed: Passed,
     source: VecDeque<Held>,
 }
 
@@ -53,6 +55,7 @@ fn is_total(text: &[u8]) -> bool {
 
 impl Sections {
     fn section(&mut self, line: Line, title: &[u8], out: &mut dyn Output) {
+        self.passed.end(out);
         self.release_source(out);
         self.in_failures = matches!(title, b"FAILURES" | b"ERRORS");
         self.state = match title {
@@ -63,7 +66,11 @@ impl Sections {
             _ => State::Verbatim,
         };
         match self.state {
-            State::Traceback | State::Summary => self.failing.clear(),
+            State::Traceback => self.failing.clear(),
+            State::Summary => {
+                self.failing.clear();
+                out.keep(line.with(super::node_ids::SUMMARY));
+            }
             State::Header | State::Running => {}
             State::Done | State::Verbatim => {
                 self.flush(true, out);
@@ -86,9 +93,22 @@ impl Sections {
 
     fn running(&mut self, line: Line, out: &mut dyn Output) {
         let noise = pattern!(
-            r"^(\d+ workers? \[\d+ items?\]$|created: \d+/\d+ workers?$|bringing up nodes|$)|^([^ ]+ )?[.sx]+ *\[ *\d+%\]$|^[^ ]+::.* PASSED +\[ *\d+%\]$|^\[gw\d+\] \[ *\d+%\] PASSED "
+            r"^(\d+ workers? \[\d+ items?\]$|created: \d+/\d+ workers?$|bringing up nodes|$)|^([^ ]+ \.+|[.sx]+) *\[ *\d+%\]$"
         );
+        let passed = pattern!(r"^([^ ]+::.*) PASSED +\[ *\d+%\]$|^\[gw\d+\] \[ *\d+%\] PASSED (.*?) ?$");
+        // Without `-v`, only a row of dots tells in which file tests were skipped.
+        let skipped = pattern!(
+            r"^([^ ]+::.* (?:SKIPPED|XFAIL|XPASS)\b.*?|[^ ]+ [.xXFE]*s[.sxXFE]*|[^ ]+ [.x]+) *\[ *\d+%\]$"
+        );
+        let part = |shape: &regex::bytes::Regex| {
+            Some(line.with(shape.captures(line.text)?.iter().skip(1).flatten().next()?.as_bytes()))
+        };
         if noise.is_match(line.text) {
+        } else if let Some(test) = part(passed) {
+            self.passed.add(test, out);
+        } else if let Some(outcome) = part(skipped) {
+            self.passed.end(out);
+            out.keep(outcome);
         } else if pattern!(r"^([^ ]+ )?[.sxXFE]+ *\[ *\d+%\]$|^[^ ]+::.* (FAILED|ERROR) +\[ *\d+%\]$")
             .is_match(line.text)
         {
@@ -174,6 +194,7 @@ impl Recogniser for Sections {
     }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
+        self.passed.end(out);
         self.failing.drain(..).for_each(|held| out.keep(held.line()));
         self.release_source(out);
     }

@@ -1,11 +1,11 @@
 //! Unified diffs: one line names each file, and every changed line stays but those of a lock file.
 
+mod hunk;
+
+use hunk::Hunk;
+
 use crate::filter::{Held, Line, Output, Recogniser};
 
-/// Unchanged lines kept before a hunk's first change and after its last.
-const CONTEXT: usize = 1;
-/// A hunk with more than this shows that the user has asked for more, in a setting or a variable.
-const USUAL_CONTEXT: usize = 3;
 /// A longer hunk goes out as it is.
 const MOST_HELD: usize = 2000;
 /// A lock file's diff is shown if it is no longer than this.
@@ -38,15 +38,6 @@ pub enum Context {
     Whole,
 }
 
-/// A hunk's header, and how many lines of each side are still to come.
-struct Hunk {
-    starts: [u64; 2],
-    lengths: [u64; 2],
-    left: [u64; 2],
-    /// Its header and lines, unless some have gone out already.
-    held: Option<Vec<Held>>,
-}
-
 /// The lines of a lock file's diff while they are few, and then only their count.
 #[derive(Default)]
 struct Lock {
@@ -61,12 +52,14 @@ pub struct Diff {
     /// Between `diff --git` and the first hunk, when the file has one name.
     in_header: bool,
     hunk: Option<Hunk>,
+    /// The line before was cut, so a remark on it must go too.
+    follows_cut: bool,
     lock: Option<Lock>,
 }
 
 impl Diff {
     pub fn new(context: Context) -> Self {
-        Self { context, in_header: false, hunk: None, lock: None }
+        Self { context, in_header: false, hunk: None, follows_cut: false, lock: None }
     }
 
     pub fn is_in_hunk(&self) -> bool {
@@ -100,57 +93,12 @@ impl Diff {
             (None, None) => out.keep(line),
         }
         if hunk.left == [0, 0] {
-            self.hunk.take()?.close(self.context, out);
+            self.follows_cut = self.hunk.take()?.close(self.context, out);
         } else if hunk.held.as_ref().is_some_and(|held| held.len() > MOST_HELD) {
             hunk.release(out);
         }
         Some(())
     }
-}
-
-impl Hunk {
-    fn parse(text: &[u8]) -> Option<Self> {
-        let ranges = text.strip_prefix(b"@@ -")?;
-        let (old, new) =
-            str::from_utf8(&ranges[..memchr::memmem::find(ranges, b" @@")?]).ok()?.split_once(" +")?;
-        let range = |text: &str| {
-            let (start, length) = text.split_once(',').unwrap_or((text, "1"));
-            Some((start.parse::<u32>().ok()?.into(), length.parse::<u32>().ok()?.into()))
-        };
-        let (old, new) = (range(old)?, range(new)?);
-        Some(Self { starts: [old.0, new.0], lengths: [old.1, new.1], left: [old.1, new.1], held: None })
-    }
-
-    fn release(&mut self, out: &mut dyn Output) {
-        self.held.take().iter().flatten().for_each(|held| out.keep(held.line()));
-    }
-
-    /// What is left is still a hunk with the right numbers.
-    fn close(mut self, context: Context, out: &mut dyn Output) {
-        let Some([header, lines @ ..]) = self.held.as_deref() else { return };
-        let is_unchanged = |held: &&Held| matches!(held.text.first(), Some(b' ') | None);
-        let before = lines.iter().take_while(is_unchanged).count().saturating_sub(CONTEXT);
-        let after = lines[before..].iter().rev().take_while(is_unchanged).count().saturating_sub(CONTEXT);
-        let (kept, trimmed) = (&lines[before..lines.len() - after], (before + after) as u64);
-        let mut outer = lines[..before].iter().chain(&lines[lines.len() - after..]);
-        let is_asked_for = context == Context::Whole || before.max(after) + CONTEXT > USUAL_CONTEXT;
-        if is_asked_for || !outer.all(|held| out.hide(held.number)) {
-            return self.release(out);
-        }
-        let [old, new] = [0, 1]
-            .map(|side| format!("{},{}", self.starts[side] + before as u64, self.lengths[side] - trimmed));
-        let function = memchr::memmem::find(&header.text, b" @@").map_or(&[][..], |at| &header.text[at..]);
-        let renumbered = [format!("@@ -{old} +{new}").as_bytes(), without_parameters(function)].concat();
-        out.keep(if trimmed > 0 { header.line().with(&renumbered) } else { header.line() });
-        kept.iter().for_each(|held| out.keep(held.line()));
-    }
-}
-
-/// A hunk's header names the function that it is in. The name is enough to find it.
-fn without_parameters(function: &[u8]) -> &[u8] {
-    let opens_list =
-        |pair: &[u8]| pair[1] == b'(' && (pair[0].is_ascii_alphanumeric() || b"_>".contains(&pair[0]));
-    function.windows(2).position(opens_list).map_or(function, |at| &function[..=at])
 }
 
 impl Lock {
@@ -180,6 +128,9 @@ impl Lock {
 
 impl Recogniser for Diff {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
+        if std::mem::take(&mut self.follows_cut) && line.text.starts_with(b"\\ ") {
+            return out.cut(line);
+        }
         if self.in_hunk(line, out).is_some() {
             return;
         }
@@ -187,8 +138,11 @@ impl Recogniser for Diff {
         let starts = |start: &str| line.text.starts_with(start.as_bytes());
         if let Some(hunk) = Hunk::parse(line.text) {
             self.in_header = false;
-            self.hunk = Some(Hunk { held: self.lock.is_none().then(|| vec![line.hold()]), ..hunk });
+            self.hunk.insert(hunk).held = self.lock.is_none().then(|| vec![line.hold()]);
             self.lock.iter_mut().for_each(|lock| lock.take(line, out));
+        } else if self.in_header && starts("index ") && line.text.ends_with(b" 120000") {
+            // Nothing else says that the lines are a symbolic link's target.
+            out.keep(line);
         } else if self.in_header && (starts("index ") || starts("--- ") || starts("+++ ")) {
         } else if self.in_header && (starts("new file mode ") || starts("deleted file mode ")) {
             out.keep(line.with(line.text.strip_suffix(b" mode 100644").unwrap_or(line.text)));
