@@ -65,12 +65,17 @@ struct Rule {
     cut: Option<String>,
     edit: Option<String>,
     hold: Option<String>,
+    close: Option<String>,
+    heading: Option<String>,
     join: Option<String>,
     once: Option<String>,
     to: Option<String>,
     label: String,
     count: String,
+    key: String,
     forget: bool,
+    idle: bool,
+    recall: bool,
     verbose: Option<bool>,
     /// States, separated by spaces.
     r#in: String,
@@ -167,14 +172,16 @@ impl Recogniser {
 
 impl Rule {
     fn code(&self) -> Option<String> {
-        let Self { keep, drop, cut, edit, hold, join, once, to, .. } = self;
-        let Self { label, count, forget, verbose, r#in, then, .. } = self;
+        let Self { keep, drop, cut, edit, hold, close, heading, join, once, to, .. } = self;
+        let Self { label, count, key, forget, idle, recall, verbose, r#in, then, .. } = self;
         let actions = [
             ("Keep", keep),
             ("Drop", drop),
             ("Cut", cut),
             ("Keep", edit),
             ("Hold", hold),
+            ("Close", close),
+            ("Heading", heading),
             ("Join", join),
             ("Once", once),
         ];
@@ -184,7 +191,8 @@ impl Rule {
         let states = Vec::from_iter(r#in.split_whitespace());
         Some(format!(
             "Rule {{ action: Action::{action}, pattern: {pattern:?}, to: {to:?}, label: {label:?}, \
-             count: {count:?}, forget: {forget}, verbose: {verbose:?}, states: &{states:?}, then: {then:?} }}"
+             count: {count:?}, key: {key:?}, forget: {forget}, idle: {idle}, recall: {recall}, \
+             verbose: {verbose:?}, states: &{states:?}, then: {then:?} }}"
         ))
     }
 }

@@ -80,7 +80,10 @@ pub struct Rule {
     pub to: Option<&'static str>,
     pub label: &'static str,
     pub count: &'static str,
+    pub key: &'static str,
     pub forget: bool,
+    pub idle: bool,
+    pub recall: bool,
     /// Applies only with, or only without, a flag that asks for detail.
     pub verbose: Option<bool>,
     pub states: Words,
@@ -93,6 +96,8 @@ pub enum Action {
     Drop,
     Cut,
     Hold,
+    Close,
+    Heading,
     Join,
     Once,
 }

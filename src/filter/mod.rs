@@ -19,6 +19,7 @@ mod relative;
 mod repeats;
 mod rules;
 mod splitter;
+mod waiting;
 
 pub use archive::{Archive, Imagined, NoArchive, Span};
 pub use budget::{Limits, is_failure};

@@ -7,12 +7,12 @@ use std::rc::Rc;
 use regex::bytes::Regex;
 
 use super::pattern::{self, FirstOf};
-use super::{Held, Line, Output, Recogniser};
+use super::waiting::Waiting;
+use super::{Line, Output, Recogniser};
 use crate::catalog::{Action, Rule};
 
 const START: &str = "start";
 const END: &str = "end";
-const LONGEST_JOINED: usize = 400;
 const MOST_REMEMBERED_BYTES: usize = 1 << 20;
 
 /// The rules that apply in one state.
@@ -31,9 +31,7 @@ pub struct Rules {
     /// Detail was asked for, and no rule tells it from noise.
     drops_nothing: bool,
     editors: Vec<Option<Rc<Regex>>>,
-    held: Option<Held>,
-    /// With the rule that began it, and the line as it was in case no second one comes.
-    joined: Option<(usize, Held, Option<Held>)>,
+    waiting: Waiting,
     seen: HashSet<Vec<u8>>,
     seen_bytes: usize,
     /// A label, how many lines it has counted, and the number of the last.
@@ -49,8 +47,7 @@ impl Rules {
             verbose: false,
             drops_nothing: false,
             editors: vec![None; rules.len()],
-            held: None,
-            joined: None,
+            waiting: Waiting::default(),
             seen: HashSet::new(),
             seen_bytes: 0,
             counts: Vec::new(),
@@ -72,45 +69,25 @@ impl Rules {
         state.matcher.find(text).map(|found| state.rules[found])
     }
 
+    fn editor(&mut self, index: usize) -> &Regex {
+        self.editors[index].get_or_insert_with(|| pattern::shared(self.rules[index].pattern))
+    }
+
     fn edited<'a>(&mut self, index: usize, text: &'a [u8]) -> Cow<'a, [u8]> {
-        let rule = &self.rules[index];
-        let Some(to) = rule.to else { return text.into() };
-        let editor = self.editors[index].get_or_insert_with(|| pattern::shared(rule.pattern));
-        Some(editor.replace_all(text, to.as_bytes()))
+        let Some(to) = self.rules[index].to else { return text.into() };
+        Some(self.editor(index).replace_all(text, to.as_bytes()))
             .filter(|new| new.len() <= text.len())
             .unwrap_or(text.into())
     }
 
-    fn show(&mut self, line: Line, out: &mut dyn Output) {
-        self.release_joined(out);
-        if let Some(held) = self.held.take() {
-            out.keep(held.line());
+    /// A rule's label or key, with the line's own text for `$1`.
+    fn filled(&mut self, index: usize, template: &str, text: &[u8]) -> Vec<u8> {
+        let mut filled = Vec::new();
+        match template.contains('$').then(|| self.editor(index).captures(text)).flatten() {
+            Some(captures) => captures.expand(template.as_bytes(), &mut filled),
+            None => filled.extend(template.bytes()),
         }
-        out.keep(line);
-    }
-
-    fn join(&mut self, index: usize, line: Line, item: &[u8], out: &mut dyn Output) {
-        match &mut self.joined {
-            Some((rule, joined, alone)) if *rule == index && joined.text.len() < LONGEST_JOINED => {
-                joined.text.extend([b", ", item].concat());
-                *alone = None;
-            }
-            _ => {
-                self.release_joined(out);
-                if let Some(held) = self.held.take() {
-                    out.keep(held.line());
-                }
-                let text = [self.rules[index].label.as_bytes(), item].concat();
-                let alone = (text.len() > line.text.len()).then(|| line.hold());
-                self.joined = Some((index, Held::new(text, line.number), alone));
-            }
-        }
-    }
-
-    fn release_joined(&mut self, out: &mut dyn Output) {
-        if let Some((_, joined, alone)) = self.joined.take() {
-            out.keep(alone.unwrap_or(joined).line());
-        }
+        filled
     }
 
     fn is_new(&mut self, text: &[u8]) -> bool {
@@ -132,31 +109,35 @@ impl Rules {
 
 impl Recogniser for Rules {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
-        let Some(index) = self.deciding_rule(line.text) else { return self.show(line, out) };
+        let Some(index) = self.deciding_rule(line.text) else { return self.waiting.show(line, out) };
         let rule = &self.rules[index];
+        let key = self.filled(index, rule.key, line.text);
         if rule.forget {
-            self.held = None;
+            self.waiting.forget((!rule.key.is_empty()).then_some(&key), out);
         }
         if !rule.then.is_empty() {
             self.state = rule.then;
         }
-        if self.drops_nothing && matches!(rule.action, Action::Drop | Action::Hold) && !line.is_blank() {
-            return self.show(line, out);
+        let may_vanish = matches!(rule.action, Action::Drop | Action::Hold | Action::Close);
+        if (self.drops_nothing && may_vanish && !line.is_blank()) || (rule.recall && !out.hide(line.number)) {
+            return self.waiting.show(line, out);
         }
         if !rule.count.is_empty() {
             self.count(rule.count, line.number);
         }
         let text = self.edited(index, line.text);
         match rule.action {
-            Action::Drop => {}
-            Action::Cut if out.hide(line.number) => {}
+            Action::Drop if self.waiting.may_omit(line, out) => {}
+            Action::Cut if self.waiting.may_omit(line, out) && out.hide(line.number) => {}
             Action::Once if !self.is_new(&text) => {}
-            Action::Keep | Action::Cut | Action::Once => self.show(line.with(&text), out),
-            Action::Hold => {
-                self.release_joined(out);
-                self.held = Some(line.with(&text).hold());
+            Action::Keep | Action::Drop | Action::Cut | Action::Once => self.waiting.show(line.with(&text), out),
+            Action::Hold => self.waiting.hold(key, rule.idle, line.with(&text), out),
+            Action::Close => self.waiting.close(&key, line.with(&text), out),
+            Action::Heading => self.waiting.heading(line, out),
+            Action::Join => {
+                let label = self.filled(index, rule.label, line.text);
+                self.waiting.join(label, &text, line, out);
             }
-            Action::Join => self.join(index, line, &text, out),
         }
     }
 
@@ -166,14 +147,11 @@ impl Recogniser for Rules {
     }
 
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
-        self.release_joined(out);
-        if let Some(held) = self.held.take_if(|_| quiet) {
-            out.keep(held.line());
-        }
+        self.waiting.flush(quiet, out);
     }
 
     fn finish(&mut self, failed: bool, out: &mut dyn Output) {
-        self.flush(failed, out);
+        self.waiting.finish(failed, out);
         let Some(number) = self.counts.iter().map(|&(.., last)| last).max() else { return };
         let counts: Vec<_> =
             self.counts.drain(..).map(|(label, count, _)| format!("{count} {label}")).collect();

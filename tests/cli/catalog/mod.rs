@@ -8,4 +8,5 @@ mod long_output;
 mod operations;
 mod plans;
 mod properties;
+mod rules;
 mod snapshots;
