@@ -12,12 +12,30 @@ const ALWAYS_VERBOSE: &[&str] = &["--verbose", "--debug", "--reporter=verbose"];
 
 /// Options that many tools take, with a value that sends a report to stdout or makes it a machine's.
 const MACHINE_OUTPUT: &[&str] = &[
-    "-o=-", "--out*=-", "--report*=-", "--junit*=-", "--log*=-", "--output=json*", "--output-format=json*",
-    "--message-format=json*", "--reporter=json*", "--reporter=junit", "--reporter=xunit", "--reporter=tap*",
+    "-o=-",
+    "--out*=-",
+    "--report*=-",
+    "--junit*=-",
+    "--log*=-",
+    "--output=json*",
+    "--output-format=json*",
+    "--message-format=json*",
+    "--reporter=json*",
+    "--reporter=junit",
+    "--reporter=xunit",
+    "--reporter=tap*",
 ];
 
 /// An argument that ends in one of these mixes a file into the output: `--junitxml=/dev/stdout`.
-const OWN_OUTPUT: &[&str] = &["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2", "/proc/self/fd/1", "/proc/self/fd/2", "php://stdout"];
+const OWN_OUTPUT: &[&str] = &[
+    "/dev/stdout",
+    "/dev/stderr",
+    "/dev/fd/1",
+    "/dev/fd/2",
+    "/proc/self/fd/1",
+    "/proc/self/fd/2",
+    "php://stdout",
+];
 
 /// They print files, which a model may write back.
 const NEVER_COMPACTED: &[&str] = &["cat", "head", "tail", "sed"];
@@ -116,7 +134,11 @@ fn launch_point(tool: &Tool, call: &Call) -> Option<usize> {
 }
 
 fn judge(call: &Call, launchers_left: usize) -> Verdict {
-    if call.args.iter().any(|word| OWN_OUTPUT.iter().any(|path| word.as_encoded_bytes().ends_with(path.as_bytes()))) {
+    if call
+        .args
+        .iter()
+        .any(|word| OWN_OUTPUT.iter().any(|path| word.as_encoded_bytes().ends_with(path.as_bytes())))
+    {
         return Verdict::Raw;
     }
     if NEVER_COMPACTED.iter().any(|name| call.tool() == *name) {
@@ -140,7 +162,8 @@ fn judge(call: &Call, launchers_left: usize) -> Verdict {
 }
 
 fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
-    if arguments.has_any(ALWAYS_RAW) || arguments.has_any(MACHINE_OUTPUT) || arguments.has_any(tool.raw_flags) {
+    if arguments.has_any(ALWAYS_RAW) || arguments.has_any(MACHINE_OUTPUT) || arguments.has_any(tool.raw_flags)
+    {
         return Verdict::Raw;
     }
     let found = tool.commands.iter().find_map(|command| {
@@ -178,6 +201,9 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
 
 /// A command that such a flag selects has recognisers made for it.
 fn asks_for_detail(command: &Command, arguments: &Arguments) -> bool {
-    let mut flags = ALWAYS_VERBOSE.iter().chain(command.verbose_flags).filter(|it| !command.with_flags.contains(it));
-    flags.any(|flag| arguments.has_any(&[flag]) || arguments.operands.iter().any(|it| it.text == flag.as_bytes()))
+    let mut flags =
+        ALWAYS_VERBOSE.iter().chain(command.verbose_flags).filter(|it| !command.with_flags.contains(it));
+    flags.any(|flag| {
+        arguments.has_any(&[flag]) || arguments.operands.iter().any(|it| it.text == flag.as_bytes())
+    })
 }

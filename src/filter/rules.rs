@@ -130,7 +130,9 @@ impl Recogniser for Rules {
             Action::Drop if self.waiting.may_omit(line, out) => {}
             Action::Cut if self.waiting.may_omit(line, out) && out.hide(line.number) => {}
             Action::Once if !self.is_new(&text) => {}
-            Action::Keep | Action::Drop | Action::Cut | Action::Once => self.waiting.show(line.with(&text), out),
+            Action::Keep | Action::Drop | Action::Cut | Action::Once => {
+                self.waiting.show(line.with(&text), out)
+            }
             Action::Hold => self.waiting.hold(key, rule.idle, line.with(&text), out),
             Action::Close => self.waiting.close(&key, line.with(&text), out),
             Action::Heading => self.waiting.heading(line, out),

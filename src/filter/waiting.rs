@@ -97,7 +97,9 @@ impl Waiting {
         // One item must not read as two.
         let quote: &[u8] = if memchr::memmem::find(item, b", ").is_some() { b"\"" } else { b"" };
         match &mut self.row {
-            Some(row) if self.held.is_empty() && row.label == label && row.text.text.len() < LONGEST_JOINED => {
+            Some(row)
+                if self.held.is_empty() && row.label == label && row.text.text.len() < LONGEST_JOINED =>
+            {
                 row.text.text.extend([b", ", quote, item, quote].concat());
                 row.alone = None;
             }

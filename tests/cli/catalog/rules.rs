@@ -45,7 +45,8 @@ fn a_folder_that_make_is_shown_to_enter_is_shown_to_be_left() {
 #[test]
 fn folders_that_make_leaves_out_of_order_are_matched_by_name() {
     let [a, b] = ["a", "b"].map(|name| format!("directory '/{name}'\n"));
-    let raw = format!("make[1]: Entering {a}make[1]: Entering {b}make[1]: Leaving {a}said\nmake[1]: Leaving {b}");
+    let raw =
+        format!("make[1]: Entering {a}make[1]: Entering {b}make[1]: Leaving {a}said\nmake[1]: Leaving {b}");
     assert_eq!(compact("make -j2", &raw), format!("make[1]: Entering {b}said\nmake[1]: Leaving {b}"));
 }
 
@@ -61,7 +62,8 @@ fn a_suite_is_named_exactly_when_something_shows_under_it() {
     let raw = "\n  cart\n    a\n      b\n        c\n          ✔ is the first of the tests that pass\n\
         said\n          ✔ is the second of the tests that pass\n    silent\n      ✔ passes too\n\
         \n  tax\n    rates\n      ✔ passes as well\n      - is pending\n\n  stock\n    ✔ passes last\n\n  5 passing (2ms)\n";
-    let expected = "  cart\n    a\n      b\n        c\nsaid\n  tax\n    rates\n      - is pending\n5 passing\n";
+    let expected =
+        "  cart\n    a\n      b\n        c\nsaid\n  tax\n    rates\n      - is pending\n5 passing\n";
     assert_eq!(without_marks(&compact("mocha", raw)), expected);
 }
 
@@ -82,11 +84,27 @@ fn a_print_does_not_stand_under_another_files_failure() {
 #[test]
 fn what_a_flag_asked_for_is_kept() {
     for (command, raw, asked) in [
-        ("jest --verbose", "PASS a.test.js\n  cart\n    ✓ adds (2 ms)\n    ✓ rounds\n\n", "  cart\n    ✓ adds, rounds"),
-        ("npm test -- --verbose", "PASS a.test.js\n  ✓ adds (2 ms)\n  ○ skipped ships\n\n", "adds\n  ○ skipped ships"),
-        ("vitest run --reporter=verbose", " ✓ a.test.js > adds 1ms\n ✓ a.test.js > rounds 0ms\n", "a.test.js > adds, rounds"),
+        (
+            "jest --verbose",
+            "PASS a.test.js\n  cart\n    ✓ adds (2 ms)\n    ✓ rounds\n\n",
+            "  cart\n    ✓ adds, rounds",
+        ),
+        (
+            "npm test -- --verbose",
+            "PASS a.test.js\n  ✓ adds (2 ms)\n  ○ skipped ships\n\n",
+            "adds\n  ○ skipped ships",
+        ),
+        (
+            "vitest run --reporter=verbose",
+            " ✓ a.test.js > adds 1ms\n ✓ a.test.js > rounds 0ms\n",
+            "a.test.js > adds, rounds",
+        ),
         ("mocha -R spec", "\n  cart\n    ✔ adds\n    ✔ rounds\n", "  cart\n    ✔ adds, rounds"),
-        ("make test", "=== RUN   TestA\n--- PASS: TestA (0.00s)\n=== RUN   TestB\n--- PASS: TestB (2.50s)\n", "TestA, TestB (2.50s)"),
+        (
+            "make test",
+            "=== RUN   TestA\n--- PASS: TestA (0.00s)\n=== RUN   TestB\n--- PASS: TestB (2.50s)\n",
+            "TestA, TestB (2.50s)",
+        ),
         ("make V=1", "cc -O2 -Wall -Wextra -pedantic -DLEVEL=3 -Iinclude -c -o cart.o cart.c\n", "-DLEVEL=3"),
         ("ctest -V", "    Start 1: adds\n1/1 Test #1: adds ......   Passed    0.00 sec\n", "adds Passed"),
         ("cargo build -v", "       Fresh serde v1.0.1\n", "Fresh serde v1.0.1"),
