@@ -7,7 +7,9 @@ use serde_json::json;
 
 use crate::shell::client::{self, LONGEST_COMMAND};
 use crate::shell::state::{Entry, Shell};
-use crate::shell::{Client, DEFAULT_TIMEOUT_MS, Kind, Name, keeper, path_with_links, supervisor, visible};
+use crate::shell::{
+    Client, DEFAULT_TIMEOUT_MS, Kind, Name, keeper, path_with_links, sessions, supervisor, visible,
+};
 use crate::{Error, Exit, Result};
 
 /// Run commands in named shells that keep their folder, variables, aliases and functions
@@ -142,7 +144,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         Command::Kill { session, name, all } => {
             let session = (!all).then(|| Client::find(session, None).session);
-            let killed = client::kill(session.as_ref(), name.as_ref())?;
+            let killed = sessions::kill(session.as_ref(), name.as_ref())?;
             if killed.is_empty() {
                 writeln!(out, "no shell to end")?;
             }
@@ -160,7 +162,7 @@ pub fn run(args: Args) -> Result<Exit> {
             );
             writeln!(out, "{}", json!(scan))?;
         }
-        Command::StateFile { session } => writeln!(out, "{}", client::state_file(&session)?.display())?,
+        Command::StateFile { session } => writeln!(out, "{}", sessions::state_file(&session)?.display())?,
         Command::Links => out.write_all(path_with_links()?.as_encoded_bytes())?,
         Command::Supervise { root, session } => supervisor::supervise(root, session)?,
         Command::Keep { scratch, program, arguments } => keeper::keep(&scratch, &program, &arguments)?,
@@ -176,7 +178,7 @@ fn read_script() -> Result<OsString> {
 }
 
 fn list(session: Option<&Name>, as_json: bool) -> Result<()> {
-    let states = client::sessions(session)?;
+    let states = sessions::states(session)?;
     let shells = states.iter().flat_map(|state| state.shells.iter().map(|shell| (&state.session, shell)));
     let mut out = io::stdout();
     if as_json {
@@ -210,7 +212,7 @@ fn list(session: Option<&Name>, as_json: bool) -> Result<()> {
 }
 
 fn log(session: &Name, name: &Name, as_json: bool) -> Result<()> {
-    let states = client::sessions(Some(session))?;
+    let states = sessions::states(Some(session))?;
     let shell = states.iter().find_map(|state| state.shell(name)).ok_or_else(|| {
         Error::new(format!("session `{session}` has no shell `{name}`")).hint("`rtk shell list` shows them")
     })?;

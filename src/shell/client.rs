@@ -1,9 +1,7 @@
-//! What `rtk shell` does.
+//! Takes a command to its shell, and prints the answer.
 
 use std::ffi::OsString;
-use std::io::{self, BufReader, ErrorKind};
-use std::path::PathBuf;
-use std::time::Duration;
+use std::io::{BufReader, ErrorKind};
 use std::{env, thread};
 
 use super::caller::Caller;
@@ -14,12 +12,12 @@ use super::printer::Printer;
 use super::queue::{Job, Queue};
 use super::recorder::Recorder;
 use super::reply::Reply;
+use super::sessions::{check_persistent, is_one_off, last_known, request};
 use super::state::{Source, State};
-use super::wire::{self, Action, Order, Outcome};
+use super::wire::{self, Action, Order, Outcome, check_command};
 use super::worker::{Session, Worker};
 use super::{Client, Kind, Name};
 use crate::policy::{self, Scripts, Verdict};
-use crate::sys::process;
 use crate::sys::signals::{self, SIGKILL, SIGPIPE};
 use crate::sys::socket::Socket;
 use crate::sys::streams::{STDERR, STDOUT};
@@ -36,25 +34,6 @@ pub struct Run {
     pub kind: Option<Kind>,
     /// The caller vouches that the model reads.
     pub for_model: bool,
-}
-
-/// Whether `OPENCODE_PERSISTENT_SHELL` asks for a one-off shell per call.
-fn is_one_off() -> bool {
-    config::switch("OPENCODE_PERSISTENT_SHELL") == Some(false)
-}
-
-fn check_persistent() -> Result<()> {
-    match is_one_off() {
-        true => Err(Error::new("persistent shells are off").hint("unset OPENCODE_PERSISTENT_SHELL")),
-        false => Ok(()),
-    }
-}
-
-pub(super) fn check_command(command: &[u8]) -> Result<()> {
-    if command.len() > LONGEST_COMMAND {
-        return Err(Error::new("the command is over 4 MiB").hint("save it as a script, and run that"));
-    }
-    if command.contains(&0) { Err(Error::new("a shell cannot read a NUL byte in a command")) } else { Ok(()) }
 }
 
 pub fn run(agent: &Client, run: Run) -> Result<Exit> {
@@ -169,72 +148,4 @@ pub fn send(agent: &Client, name: &Name, command: String, timeout: u64, reset: b
     inbox::append(&folder, name, &Line { command, timeout: Some(timeout), reset })
         .context("cannot write to the inbox")?;
     request(&folder, &Action::Wake, &caller)
-}
-
-/// Returns when the supervisor has done it.
-fn request(folder: &Folder, action: &Action, caller: &Caller) -> Result<()> {
-    signals::ignore(&[SIGPIPE]);
-    let (folder, lock) = folder.clone().open_lock()?;
-    let _ = io::copy(&mut connection::ask(&folder, lock, action, caller)?, &mut io::sink());
-    Ok(())
-}
-
-/// The stored sessions, or the one named, each up to date.
-pub fn sessions(only: Option<&Name>) -> Result<Vec<State>> {
-    stored(only).map(|folder| refresh(&folder)).collect()
-}
-
-fn stored(only: Option<&Name>) -> impl Iterator<Item = Folder> {
-    Folder::all().into_iter().filter(move |folder| only.is_none_or(|session| folder.session == *session))
-}
-
-fn refresh(folder: &Folder) -> Result<State> {
-    let state = State::load(folder)?;
-    // From a sandbox that cannot write the folder, the file is all there is to see.
-    if state.supervisor.is_none() || request(folder, &Action::Save, &Caller::default()).is_err() {
-        return Ok(state);
-    }
-    State::load(folder)
-}
-
-/// The kind and working folder of a shell, as last saved.
-pub(super) fn last_known(session: &Name, name: &Name) -> Option<(Kind, PathBuf)> {
-    let mut states = stored(Some(session)).filter(|_| !is_one_off()).flat_map(|folder| State::load(&folder));
-    states.find_map(|state| {
-        state.shell(name).filter(|it| !it.cwd.is_empty()).map(|it| (it.shell, it.cwd.clone().into()))
-    })
-}
-
-/// Where the session's state file is or will be.
-pub fn state_file(session: &Name) -> Result<PathBuf> {
-    check_persistent()?;
-    Ok(Folder::open(session)?.0.state())
-}
-
-/// Ends a shell, a session's shells or all, with every process that they started. Says which were alive.
-pub fn kill(session: Option<&Name>, name: Option<&Name>) -> Result<Vec<(Name, Name)>> {
-    let mut killed = Vec::new();
-    for folder in stored(session) {
-        let state = State::load(&folder)?;
-        let doomed =
-            state.shells.iter().filter(|shell| shell.alive && name.is_none_or(|name| shell.name == *name));
-        killed.extend(doomed.map(|shell| (folder.session.clone(), shell.name.clone())));
-        kill_in(&folder, name)?;
-    }
-    Ok(killed)
-}
-
-pub(super) fn kill_in(folder: &Folder, name: Option<&Name>) -> Result<()> {
-    if !folder.socket().exists() {
-        return Ok(());
-    }
-    let supervisor = || State::load(folder).ok()?.supervisor;
-    let before = supervisor();
-    request(folder, &Action::Kill(name.cloned()), &Caller::default())?;
-    // A supervisor that exits closes its connections a moment before it is gone.
-    if let Some(leaving) = before.filter(|_| supervisor().is_none()) {
-        let is_there = |_: &u32| process::find(leaving).is_some();
-        (0..1000).take_while(is_there).for_each(|_| thread::sleep(Duration::from_millis(2)));
-    }
-    Ok(())
 }

@@ -2,10 +2,9 @@
 
 use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
-use std::time::Duration;
-use std::{env, io, thread};
+use std::{env, io};
 
-use super::{Name, client};
+use super::Name;
 use crate::{Context, Result, paths, sys};
 
 const NAME: &str = "persistent-shell";
@@ -100,7 +99,7 @@ impl Folder {
     }
 
     /// What is stored of the session, the lock last.
-    fn files(&self) -> Vec<PathBuf> {
+    pub fn files(&self) -> Vec<PathBuf> {
         let exported = names_in(&self.root.join("run"), &format!("{}__", self.session), ".env");
         let mut files: Vec<_> = exported.iter().map(|name| self.exports(name)).collect();
         files.extend(self.names_with_inbox().iter().map(|name| self.inbox(name)));
@@ -109,7 +108,7 @@ impl Folder {
         files
     }
 
-    fn lock(&self) -> io::Result<File> {
+    pub fn lock(&self) -> io::Result<File> {
         let lock = File::open(self.in_run("lock"))?;
         lock.try_lock()?;
         Ok(lock)
@@ -138,24 +137,11 @@ fn names_in(folder: &Path, prefix: &str, suffix: &str) -> Vec<Name> {
     names
 }
 
-/// The files that `purge` would delete.
-pub fn stored() -> Vec<PathBuf> {
-    Folder::all().iter().flat_map(Folder::files).collect()
-}
-
-/// Ends every shell, and deletes all that is stored of them.
-pub fn purge() -> Result<()> {
-    for folder in Folder::all() {
-        client::kill_in(&folder, None)?;
-        // A supervisor lets go of its lock a moment after its clients.
-        let _ =
-            (0..500).any(|_| folder.lock().inspect_err(|_| thread::sleep(Duration::from_millis(10))).is_ok());
-        folder.delete().context(format_args!("cannot delete the shells of `{}`", folder.session))?;
-    }
+/// Removes the state folders that nothing is left in.
+pub fn remove_empty() {
     for root in roots() {
         for emptied in [root.join("run"), root.join("inbox"), root] {
             let _ = fs::remove_dir(emptied);
         }
     }
-    Ok(())
 }

@@ -5,12 +5,12 @@ use std::io::{self, Read, Write};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::folder::Folder;
 use super::recorder::Recorder;
-use super::wire::{Order, Readers};
-use super::{DEFAULT_TIMEOUT_MS, Name, client};
+use super::state::Cursor;
+use super::wire::{self, Order, Readers};
+use super::{DEFAULT_TIMEOUT_MS, Name};
 use crate::sys::files;
 use crate::{Error, Result, paths};
 
@@ -23,20 +23,6 @@ pub struct Line {
     pub timeout: Option<u64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reset: bool,
-}
-
-/// How much of an inbox has been taken. The hash shows when the file has been replaced.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cursor {
-    bytes: usize,
-    sha256: String,
-}
-
-impl Cursor {
-    fn after(taken: &[u8]) -> Self {
-        let sha256 = Sha256::digest(taken).iter().map(|byte| format!("{byte:02x}")).collect();
-        Self { bytes: taken.len(), sha256 }
-    }
 }
 
 pub fn append(folder: &Folder, name: &Name, line: &Line) -> io::Result<()> {
@@ -106,7 +92,7 @@ fn take_lines(name: &Name, bytes: &[u8], recorder: &Recorder) -> impl Iterator<I
             let cause = cause.to_string().replace("line 1 ", "");
             Error::new(format!("line {} of the inbox was skipped: {cause}", index + 1))
         })?;
-        client::check_command(line.command.as_bytes())?;
+        wire::check_command(line.command.as_bytes())?;
         Ok(Order {
             name: name.clone(),
             command: line.command.into(),

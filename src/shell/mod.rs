@@ -26,6 +26,7 @@ mod printer;
 mod queue;
 mod recorder;
 mod reply;
+pub mod sessions;
 pub mod state;
 pub mod supervisor;
 mod tree;
@@ -34,9 +35,9 @@ mod worker;
 
 pub use caller::Client;
 pub use dialect::Kind;
-pub use folder::{purge, stored};
 pub use linker::path_with_links;
 pub use name::Name;
 pub use printer::visible;
+pub use sessions::{purge, stored};
 
 pub const DEFAULT_TIMEOUT_MS: u64 = 120_000;

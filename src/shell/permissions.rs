@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Kind, Name, client};
+use super::{Kind, Name, sessions};
 use crate::bash::{self, Simple, Word};
 use crate::{catalog, paths, pattern};
 
@@ -61,7 +61,7 @@ pub struct Scan {
 }
 
 pub fn scan(session: &Name, name: &Name, reset: bool, text: &str) -> Scan {
-    let known = client::last_known(session, name);
+    let known = sessions::last_known(session, name);
     let kind = known.as_ref().map_or(Kind::Bash, |(kind, _)| *kind);
     let cwd = known.filter(|_| !reset).map(|(_, cwd)| cwd);
     Scan::of(text, kind, cwd.or_else(|| env::current_dir().ok()).unwrap_or_default())

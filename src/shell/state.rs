@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::ending::Ending;
 use super::folder::Folder;
-use super::inbox::Cursor;
 use super::output::{KEPT_CHARACTERS, Tail};
 use super::{Kind, Name};
+use crate::config::trust::digest;
 use crate::sys::{Moment, Pid};
 use crate::{Error, Result};
 
@@ -70,6 +70,19 @@ pub enum Source {
     Agent,
     /// The inbox.
     User,
+}
+
+/// How much of an inbox has been taken. The hash shows when the file has been replaced.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Cursor {
+    pub bytes: usize,
+    sha256: String,
+}
+
+impl Cursor {
+    pub fn after(taken: &[u8]) -> Self {
+        Self { bytes: taken.len(), sha256: digest(taken) }
+    }
 }
 
 impl State {

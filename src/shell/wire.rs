@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::caller::Caller;
 use super::{Kind, Name};
+use crate::{Error, Result};
 
 /// A supervisor may outlive an upgrade of rtk. It refuses a client of another version.
 const VERSION: u8 = 1;
@@ -61,6 +62,13 @@ pub struct Readers {
 pub struct Outcome {
     pub code: i32,
     pub cwd: String,
+}
+
+pub fn check_command(command: &[u8]) -> Result<()> {
+    if command.len() > LONGEST_COMMAND {
+        return Err(Error::new("the command is over 4 MiB").hint("save it as a script, and run that"));
+    }
+    if command.contains(&0) { Err(Error::new("a shell cannot read a NUL byte in a command")) } else { Ok(()) }
 }
 
 pub fn put(buffer: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
