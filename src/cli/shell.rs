@@ -220,11 +220,10 @@ fn log(session: &Name, name: &Name, as_json: bool) -> Result<()> {
     if as_json {
         return Ok(writeln!(out, "{:#}", json!(shell.history))?);
     }
-    for Entry { command, output, notes, code, .. } in &shell.history {
-        let (text, was_cut) = output.text();
+    for Entry { command, output, truncated, notes, code, .. } in &shell.history {
         let mut lines = vec![format!("$ {command}")];
-        lines.extend(was_cut.then(|| "[earlier output is not kept]".into()));
-        lines.extend(text.lines().map(String::from));
+        lines.extend(truncated.then(|| "[earlier output is not kept]".into()));
+        lines.extend(output.lines().map(String::from));
         lines.extend(notes.iter().map(|note| format!("[rtk] {note}")));
         lines.extend(code.filter(|&code| code != 0).map(|code| format!("[code {code}]")));
         writeln!(out, "{}", visible(&lines.join("\n")))?;

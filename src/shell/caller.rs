@@ -48,6 +48,9 @@ pub struct Caller {
     pub disabled: bool,
     /// When these change, the shell needs other links.
     pub ruled_tools: Vec<String>,
+    /// Recall is off, so no command or output is stored.
+    #[serde(default)]
+    pub is_off_the_record: bool,
     encoding: Option<String>,
     idle_minutes: u64,
 }
@@ -65,6 +68,7 @@ impl Caller {
             owner,
             disabled: config::disabled(),
             ruled_tools: crate::links::named_tools(),
+            is_off_the_record: !config::get().recall.enabled,
             encoding: settings.encoding.clone(),
             idle_minutes: settings.idle_minutes.unwrap_or(IDLE_MINUTES),
         };

@@ -7,13 +7,12 @@ use std::{env, thread};
 use super::caller::Caller;
 use super::connection::{self, Answer};
 use super::folder::Folder;
-use super::inbox::{self, Line};
 use super::printer::Printer;
 use super::queue::{Job, Queue};
 use super::recorder::Recorder;
 use super::reply::Reply;
 use super::sessions::{check_persistent, is_one_off, last_known, request};
-use super::state::{Source, State};
+use super::state::State;
 use super::wire::{self, Action, Order, Outcome, check_command};
 use super::worker::{Session, Worker};
 use super::{Client, Kind, Name};
@@ -57,7 +56,12 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
         printer.note(&format!("nothing was run: {denial}"));
         return Ok(end_here(agent, &name, caller, Exit::CANNOT_RUN, &mut printer));
     }
-    let order = Order { name: name.clone(), command, timeout_ms, reset, kind, readers: printer.readers };
+    let order = Order {
+        is_sent: false,
+        kind,
+        readers: printer.readers,
+        ..Order::unattended(name.clone(), command, timeout_ms, reset)
+    };
     if is_one_off() {
         return run_once(agent, order, caller, &mut printer);
     }
@@ -133,19 +137,17 @@ fn run_once(agent: &Client, order: Order, caller: Caller, printer: &mut Printer)
     };
     let worker = Worker::new(name.clone(), session.into(), Queue::new()?);
     let (ours, theirs) = Socket::pair()?;
-    let job = Job { order, caller, source: Source::Agent, reply: Reply::to(theirs.into()) };
+    let job = Job { order, caller, reply: Reply::to(theirs.into()) };
     let thread = thread::spawn(|| worker.work_once(job));
     let printed = print(BufReader::new(ours), &name, printer);
     let _ = thread.join();
     printed.unwrap_or_else(|| Err(Error::new("the shell gave no result")))
 }
 
-/// Puts a command in a shell's inbox, and returns once it is in the shell's queue.
+/// Returns once the command is in the shell's queue.
 pub fn send(agent: &Client, name: &Name, command: String, timeout: u64, reset: bool) -> Result<()> {
     check_persistent()?;
     check_command(command.as_bytes())?;
     let (caller, (folder, _)) = (Caller::here(agent.owner)?, Folder::open(&agent.session)?);
-    inbox::append(&folder, name, &Line { command, timeout: Some(timeout), reset })
-        .context("cannot write to the inbox")?;
-    request(&folder, &Action::Wake, &caller)
+    request(&folder, &Action::Run(Order::unattended(name.clone(), command.into(), timeout, reset)), &caller)
 }

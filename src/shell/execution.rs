@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Kind;
 use super::ending::Ending;
 use super::live::Live;
-use super::output::{CHUNK, Pipe};
+use super::output::{CHUNK, Pipe, kept_end};
 use super::queue::{Job, Queue};
 use super::recorder::Recorder;
 use super::wire::{NOTE, STDERR, STDOUT};
@@ -71,7 +71,7 @@ impl Execution<'_> {
         let stderr = pipes.get(1).filter(|_| !readers.exact_stderr).map_or(stdout, Pipe::fd);
         let stamp = if readers.compact { Stamp::of(stdout, stderr).to_string() } else { "none".into() };
         let began = process::now();
-        self.live.begin(&self.job.order.command, &self.job.caller, &stamp, &paths)?;
+        self.live.begin(&self.job.order, &self.job.caller, &stamp, &paths);
         self.show_unseen();
 
         let mut stopping = None;
@@ -224,8 +224,8 @@ impl Execution<'_> {
     }
 
     fn show_unseen(&mut self) {
-        if self.job.takes_background() && self.live.background.unseen.size() > 0 {
-            let (text, was_cut) = std::mem::take(&mut self.live.background.unseen).text();
+        if self.job.takes_background() && !self.live.background.unseen.bytes().is_empty() {
+            let (text, was_cut) = kept_end(std::mem::take(&mut self.live.background.unseen).bytes());
             let part = if was_cut { "the end of what" } else { "what" };
             self.job
                 .reply

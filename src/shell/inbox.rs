@@ -1,34 +1,27 @@
-//! `inbox/<session>__<name>.jsonl`: commands that a person typed, each line run once.
+//! `inbox/<session>__<name>.jsonl`: commands that another program appends, each line run once.
 
 use std::collections::HashMap;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::folder::Folder;
 use super::recorder::Recorder;
 use super::state::Cursor;
-use super::wire::{self, Order, Readers};
+use super::wire::{self, Order};
 use super::{DEFAULT_TIMEOUT_MS, Name};
 use crate::sys::files;
 use crate::{Error, Result, paths};
 
 const LARGEST: u64 = 16 << 20;
 
-#[derive(Serialize, Deserialize)]
-pub struct Line {
-    pub command: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub timeout: Option<u64>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub reset: bool,
-}
-
-pub fn append(folder: &Folder, name: &Name, line: &Line) -> io::Result<()> {
-    paths::create_private(&folder.inboxes())?;
-    let mut file = files::options().append(true).create(true).open(folder.inbox(name))?;
-    file.write_all(&[serde_json::to_vec(line)?, b"\n".into()].concat())
+#[derive(Deserialize)]
+struct Line {
+    command: String,
+    timeout: Option<u64>,
+    #[serde(default)]
+    reset: bool,
 }
 
 /// Remembers each file's size and time, so that only a changed one is read.
@@ -93,13 +86,7 @@ fn take_lines(name: &Name, bytes: &[u8], recorder: &Recorder) -> impl Iterator<I
             Error::new(format!("line {} of the inbox was skipped: {cause}", index + 1))
         })?;
         wire::check_command(line.command.as_bytes())?;
-        Ok(Order {
-            name: name.clone(),
-            command: line.command.into(),
-            timeout_ms: line.timeout.unwrap_or(DEFAULT_TIMEOUT_MS),
-            reset: line.reset,
-            kind: None,
-            readers: Readers { merged: true, exact_stdout: false, exact_stderr: false, compact: false },
-        })
+        let timeout = line.timeout.unwrap_or(DEFAULT_TIMEOUT_MS);
+        Ok(Order::unattended(name.clone(), line.command.into(), timeout, line.reset))
     })
 }

@@ -11,11 +11,13 @@ use std::time::{Duration, Instant};
 use memchr::memmem;
 
 use super::caller::Caller;
-use super::dialect::{Kind, READY, Report, Step};
+use super::dialect::{Kind, READY, RUN_TEXT, Report, Step};
 use super::exports::{self, Change, Variables};
 use super::linker::Linker;
 use super::output::Background;
+use super::parting::Parting;
 use super::tree::Tree;
+use super::wire::Order;
 use crate::reader::stamp;
 use crate::sys::signals::{self, SIGKILL, SIGURG};
 use crate::sys::socket::Socket;
@@ -52,6 +54,7 @@ pub struct Live {
     disabled: bool,
     keeper: Child,
     lifeline: Socket,
+    parting: Option<Parting>,
     input: ChildStdin,
     reports: ChildStdout,
     heard: Vec<u8>,
@@ -76,6 +79,7 @@ impl Live {
         }
         paths::create_private(scratch)?;
         let scratch = tempfile::Builder::new().prefix("").rand_bytes(4).tempdir_in(scratch)?;
+        let parting = Parting::listen(&scratch.path().join("parting"))?;
         let (lifeline, keepers_end) = Socket::pair()?;
         let mut keeper = process::detached(&mut process::rtk(rtk))
             .args(["shell", "keep", "--"])
@@ -111,6 +115,7 @@ impl Live {
             disabled: false,
             keeper,
             lifeline,
+            parting: Some(parting),
             input,
             reports,
             heard: Vec::new(),
@@ -151,18 +156,9 @@ impl Live {
     }
 
     /// Hands a command to the shell.
-    pub fn begin(
-        &mut self,
-        command: &[u8],
-        caller: &Caller,
-        stamp: &str,
-        outputs: &[PathBuf],
-    ) -> io::Result<()> {
+    pub fn begin(&mut self, order: &Order, caller: &Caller, stamp: &str, outputs: &[PathBuf]) {
         let script = self.scratch.join("command");
-        // Emptying a file first would make ext4 flush it.
-        let mut file = File::options().write(true).create(true).truncate(false).open(&script)?;
-        file.write_all(&[command, b"\n"].concat())?;
-        file.set_len(command.len() as u64 + 1)?;
+        let is_written = overwrite(&script, if order.is_secret { RUN_TEXT } else { &order.command }).is_ok();
 
         let mut variables: Vec<Change> = Vec::new();
         if self.exports.get(OsStr::new(stamp::VARIABLE)).is_none_or(|old| old != stamp) {
@@ -181,12 +177,12 @@ impl Live {
         self.heard.clear();
         let step = Step {
             variables: &variables,
-            script: &script,
+            script: is_written.then_some(&script),
+            text: (order.is_secret || !is_written).then_some(&order.command),
             out: &outputs[0],
             err: outputs.get(1).map(|it| &**it),
         };
         self.say(&self.kind.order(&step, &self.token));
-        Ok(())
     }
 
     /// Reads what the shell has written, and gives the command's status once its report is whole.
@@ -238,9 +234,9 @@ impl Live {
         let _ = self.input.write_all(bytes);
     }
 
-    /// What the shell has changed in its environment, packed.
-    pub fn changed_exports(&self) -> Vec<u8> {
-        exports::pack(exports::changes(&self.inherited, &self.exports))
+    /// What the shell has changed in its environment.
+    pub fn changed_exports(&self) -> Vec<Change> {
+        exports::changes(&self.inherited, &self.exports).collect()
     }
 
     /// Ends the shell and all that it started, takes in its last state, and gives its status.
@@ -250,8 +246,7 @@ impl Live {
             Tree { keeper: None, ..self.tree }.sweep(None);
             Exit::Signal(SIGKILL).status()
         });
-        let parting = fs::read(self.scratch.join("parting")).unwrap_or_default();
-        if let Some(report) = Report::find(&parting, "parting") {
+        if let Some(report) = self.parting.take().and_then(Parting::report) {
             self.absorb(report);
             self.has_parted = true;
         }
@@ -260,6 +255,13 @@ impl Live {
         let _ = fs::remove_dir_all(&self.scratch);
         status
     }
+}
+
+/// Emptying the file first would make ext4 flush it.
+fn overwrite(path: &Path, script: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    file.write_all(&[script, b"\n"].concat())?;
+    file.set_len(script.len() as u64 + 1)
 }
 
 /// Byte by byte, so that the next line still wakes a watch on the socket.

@@ -7,7 +7,6 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 
 use encoding_rs::{Decoder, Encoding};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::sys::streams::{Stream, Watch};
 
@@ -73,7 +72,6 @@ impl Background {
 #[derive(Clone, Debug, Default)]
 pub struct Tail {
     bytes: Vec<u8>,
-    was_cut: bool,
 }
 
 impl Tail {
@@ -84,41 +82,16 @@ impl Tail {
         self.bytes.drain(..self.bytes.len().saturating_sub(enough));
     }
 
-    /// Lets go of the spare bytes, once no more will come.
-    pub fn shrink(&mut self) {
-        let (text, was_cut) = self.text();
-        *self = Self { bytes: text.into(), was_cut };
-    }
-
-    pub fn size(&self) -> usize {
-        self.bytes.len()
-    }
-
-    /// The last characters, and whether there were more.
-    pub fn text(&self) -> (String, bool) {
-        let text = String::from_utf8_lossy(&self.bytes);
-        let start = text.char_indices().nth_back(KEPT_CHARACTERS - 1).map_or(0, |(index, _)| index);
-        (text[start..].into(), self.was_cut || start > 0)
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    output: String,
-    truncated: bool,
-}
-
-impl Serialize for Tail {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (output, truncated) = self.text();
-        Stored { output, truncated }.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Tail {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer).map(|it| Self { bytes: it.output.into(), was_cut: it.truncated })
-    }
+/// The last characters, and whether there were more.
+pub fn kept_end(bytes: &[u8]) -> (String, bool) {
+    let text = String::from_utf8_lossy(bytes);
+    let start = text.char_indices().nth_back(KEPT_CHARACTERS - 1).map_or(0, |(index, _)| index);
+    (text[start..].into(), start > 0)
 }
 
 #[cfg(test)]
@@ -130,7 +103,7 @@ mod tests {
         for (count, is_cut) in [(KEPT_CHARACTERS, false), (KEPT_CHARACTERS + 1, true), (30_000, true)] {
             let mut tail = Tail::default();
             "😀".repeat(count).as_bytes().chunks(1001).for_each(|chunk| tail.push(chunk));
-            assert_eq!(tail.text(), ("😀".repeat(KEPT_CHARACTERS), is_cut));
+            assert_eq!(kept_end(tail.bytes()), ("😀".repeat(KEPT_CHARACTERS), is_cut));
         }
     }
 }

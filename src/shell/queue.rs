@@ -8,14 +8,12 @@ use super::caller::Caller;
 use super::ending::Ending;
 use super::recorder::Recorder;
 use super::reply::Reply;
-use super::state::Source;
 use super::wire::{self, Order};
 use crate::sys::socket::Bell;
 
 pub struct Job {
     pub order: Order,
     pub caller: Caller,
-    pub source: Source,
     pub reply: Reply,
 }
 
@@ -28,7 +26,7 @@ impl Job {
 
     /// Whether the output of earlier commands' jobs may go to this caller.
     pub fn takes_background(&self) -> bool {
-        self.source == Source::Agent && !self.order.readers.exact_stdout
+        !self.order.is_sent && !self.order.readers.exact_stdout
     }
 }
 

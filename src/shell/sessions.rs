@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{io, thread};
+use std::{fs, io, thread};
 
 use super::caller::Caller;
 use super::folder::{self, Folder};
@@ -65,7 +65,8 @@ pub fn state_file(session: &Name) -> Result<PathBuf> {
     Ok(Folder::open(session)?.0.state())
 }
 
-/// Ends a shell, a session's shells or all, with every process that they started. Says which were alive.
+/// Ends a shell, a session's shells or all, with every process that they started, and forgets their
+/// variables. Says which were alive.
 pub fn kill(session: Option<&Name>, name: Option<&Name>) -> Result<Vec<(Name, Name)>> {
     let mut killed = Vec::new();
     for folder in folders(session) {
@@ -74,6 +75,9 @@ pub fn kill(session: Option<&Name>, name: Option<&Name>) -> Result<Vec<(Name, Na
             state.shells.iter().filter(|shell| shell.alive && name.is_none_or(|name| shell.name == *name));
         killed.extend(doomed.map(|shell| (folder.session.clone(), shell.name.clone())));
         kill_in(&folder, name)?;
+        for shell in state.shells.iter().filter(|shell| name.is_none_or(|name| shell.name == *name)) {
+            let _ = fs::remove_file(folder.exports(&shell.name));
+        }
     }
     Ok(killed)
 }

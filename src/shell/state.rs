@@ -1,4 +1,5 @@
-//! `<session>.json`: what the dock, `rtk shell list` and `rtk shell log` show. `docs/shells.md` has the format.
+//! `<session>.json`: what the dock, `rtk shell list` and `rtk shell log` show.
+//! `docs/reference/shell-files.md` has the format.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::ending::Ending;
 use super::folder::Folder;
-use super::output::{KEPT_CHARACTERS, Tail};
 use super::{Kind, Name};
 use crate::config::trust::digest;
 use crate::sys::{Moment, Pid};
@@ -46,6 +46,9 @@ pub struct Shell {
     pub(super) pid_start: Option<Moment>,
     pub cwd: String,
     pub(super) ended: Option<Ending>,
+    /// The exports whose values are not stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) withheld: Vec<String>,
     pub history: Vec<Entry>,
 }
 
@@ -56,8 +59,9 @@ pub struct Entry {
     pub source: Source,
     /// Milliseconds since 1970.
     pub started_at: u64,
-    #[serde(flatten)]
-    pub output: Tail,
+    /// The end of it, with secrets masked.
+    pub output: String,
+    pub truncated: bool,
     pub notes: Vec<String>,
     /// `None` while the command runs, and for good if its supervisor was killed.
     pub code: Option<i32>,
@@ -68,7 +72,7 @@ pub struct Entry {
 pub enum Source {
     /// `rtk shell run`.
     Agent,
-    /// The inbox.
+    /// `rtk shell send`, or the inbox.
     User,
 }
 
@@ -127,6 +131,7 @@ impl State {
                 pid_start: None,
                 cwd: String::new(),
                 ended: None,
+                withheld: Vec::new(),
                 history: Vec::new(),
             });
         }
@@ -134,14 +139,13 @@ impl State {
     }
 
     /// Begins an entry in a shell's history.
-    pub(super) fn record(&mut self, name: &Name, command: &[u8], source: Source) {
-        let history = &mut self.shell_or_new(name).history;
-        history.last_mut().into_iter().for_each(|entry| entry.output.shrink());
-        history.push(Entry {
-            command: String::from_utf8_lossy(command).chars().take(KEPT_CHARACTERS).collect(),
+    pub(super) fn record(&mut self, name: &Name, command: String, source: Source) {
+        self.shell_or_new(name).history.push(Entry {
+            command,
             source,
             started_at: UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
-            output: Tail::default(),
+            output: String::new(),
+            truncated: false,
             notes: Vec::new(),
             code: None,
         });
@@ -152,7 +156,7 @@ impl State {
     /// Adds a remark of rtk's to a shell's latest entry.
     pub(super) fn note(&mut self, name: &Name, text: &str) {
         if self.shell_or_new(name).history.is_empty() {
-            self.record(name, b"", Source::User);
+            self.record(name, String::new(), Source::User);
         }
         let notes = self.shell_or_new(name).history.last_mut().map(|entry| &mut entry.notes);
         notes.filter(|notes| notes.len() < MOST_NOTES).into_iter().for_each(|notes| notes.push(text.into()));
@@ -173,7 +177,7 @@ impl Shell {
     fn forget_beyond(&mut self, bytes: usize) {
         let mut size = 0;
         let fits = |entry: &&Entry| {
-            size += entry.command.len() + entry.output.size();
+            size += entry.command.len() + entry.output.len();
             size <= bytes
         };
         let kept = self.history.iter().rev().take(KEPT_COMMANDS).take_while(fits).count().max(1);

@@ -17,7 +17,7 @@ use super::inbox::Inboxes;
 use super::queue::{Job, Queue};
 use super::recorder::Recorder;
 use super::reply::Reply;
-use super::state::{Source, State};
+use super::state::State;
 use super::wire::{self, Action};
 use super::worker::{Session, Worker};
 use super::{Name, keeper};
@@ -42,6 +42,8 @@ struct Supervisor {
     caller: Option<Caller>,
     owners: HashMap<Pid, Option<Moment>>,
     inboxes: Inboxes,
+    /// When a shell last lived.
+    last_life: Instant,
     /// Clients that are still being answered.
     answering: Vec<Weak<Socket>>,
     /// Clients that learn from the end of their connection that their shells are gone.
@@ -116,6 +118,7 @@ impl Supervisor {
             caller: None,
             owners: HashMap::new(),
             inboxes: Inboxes::default(),
+            last_life: Instant::now(),
             answering: Vec::new(),
             mourners: Vec::new(),
         })
@@ -139,20 +142,25 @@ impl Supervisor {
         }
         match action {
             Action::Run(order) => {
-                let client = Arc::new(client);
-                self.answering.push(Arc::downgrade(&client));
                 self.meet(caller.clone());
-                self.enqueue(Job { order, caller, source: Source::Agent, reply: Reply::to(client) });
-            }
-            Action::Wake => {
-                self.meet(caller);
-                self.read_inboxes();
+                let reply = if order.is_sent {
+                    Reply::default()
+                } else {
+                    let client = Arc::new(client);
+                    self.answering.push(Arc::downgrade(&client));
+                    Reply::to(client)
+                };
+                self.enqueue(Job { order, caller, reply });
             }
             Action::Save => drop(self.session.recorder.save()),
             Action::Kill(name) => {
-                let doomed =
-                    self.workers.iter().filter(|(it, _)| name.as_ref().is_none_or(|name| name == *it));
+                let is_doomed = |it: &Name| name.as_ref().is_none_or(|name| name == it);
+                let doomed = self.workers.iter().filter(|(it, _)| is_doomed(it));
                 doomed.for_each(|(_, (queue, _))| queue.end(Ending::Killed));
+                let recorder = &self.session.recorder;
+                let names: Vec<_> =
+                    recorder.read(|state| state.shells.iter().map(|it| it.name.clone()).collect());
+                names.iter().filter(|it| is_doomed(it)).for_each(|it| recorder.forget_exports(it));
                 self.mourners.push(client);
             }
         }
@@ -197,14 +205,7 @@ impl Supervisor {
         let Some(caller) = self.caller.clone() else { return };
         for (name, order) in self.inboxes.take(&self.folder, &self.session.recorder) {
             match order {
-                Ok(order) => {
-                    self.enqueue(Job {
-                        order,
-                        caller: caller.clone(),
-                        source: Source::User,
-                        reply: Reply::default(),
-                    });
-                }
+                Ok(order) => self.enqueue(Job { order, caller: caller.clone(), reply: Reply::default() }),
                 Err(error) => {
                     self.session.recorder.change_state(|state| state.note(&name, &error.to_string()))
                 }
@@ -226,14 +227,25 @@ impl Supervisor {
         let is_ending = self.workers.values().any(|(queue, _)| queue.is_ending());
         self.workers.retain(|_, (queue, thread)| !queue.is_closed() && !thread.is_finished());
         self.answering.retain(|client| client.strong_count() > 0);
-        if self.workers.is_empty() && self.answering.is_empty() {
+        if !self.workers.is_empty() {
+            self.last_life = Instant::now();
+        }
+        let is_needed = !self.answering.is_empty() || self.keeps_secrets();
+        if self.workers.is_empty() && !is_needed {
             return false;
         }
         self.session.recorder.save();
-        // With no shell left, the mourners wait on for this process to end, unless a slow reader keeps it.
-        if !is_ending && (self.session.recorder.read(State::has_live_shell) || !self.answering.is_empty()) {
+        // With no shell left, the mourners wait on for this process to end, unless it is still needed.
+        if !is_ending && (self.session.recorder.read(State::has_live_shell) || is_needed) {
             self.mourners.clear();
         }
         true
+    }
+
+    /// The secrets of a shell that has died wait for its successor as long as an idle shell would.
+    fn keeps_secrets(&self) -> bool {
+        let is_early =
+            |caller: &Caller| caller.idle_limit().is_none_or(|limit| self.last_life.elapsed() < limit);
+        self.caller.as_ref().is_some_and(is_early) && self.session.recorder.holds_secrets()
     }
 }

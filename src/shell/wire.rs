@@ -27,8 +27,6 @@ pub const REFUSED: u8 = b'R';
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Action {
     Run(Order),
-    /// Reads the inboxes.
-    Wake,
     /// Brings the state file up to date.
     Save,
     /// Ends one shell, or all.
@@ -40,10 +38,24 @@ pub struct Order {
     pub name: Name,
     #[serde(skip)]
     pub command: Vec<u8>,
+    /// No file may hold the command.
+    #[serde(skip)]
+    pub is_secret: bool,
+    /// From `rtk shell send`, which does not wait for the result.
+    #[serde(default)]
+    pub is_sent: bool,
     pub timeout_ms: u64,
     pub reset: bool,
     pub kind: Option<Kind>,
     pub readers: Readers,
+}
+
+impl Order {
+    /// A person's command, whose output only the history takes.
+    pub fn unattended(name: Name, command: Vec<u8>, timeout_ms: u64, reset: bool) -> Self {
+        let readers = Readers { merged: true, exact_stdout: false, exact_stderr: false, compact: false };
+        Self { name, command, is_secret: false, is_sent: true, timeout_ms, reset, kind: None, readers }
+    }
 }
 
 /// Who reads a command's output.

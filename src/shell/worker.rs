@@ -9,7 +9,8 @@ use super::execution::Execution;
 use super::live::{Launch, Live};
 use super::output::CHUNK;
 use super::queue::{Job, Next, Queue};
-use super::recorder::Recorder;
+use super::recorder::{Legacy, Recorder};
+use super::state::Source;
 use super::wire::Outcome;
 use super::{Name, exports};
 use crate::sys::{process, streams};
@@ -102,11 +103,12 @@ impl Worker {
         } else if self.live.as_ref().is_some_and(Live::is_dead) {
             self.end(Ending::Exited);
         }
-        recorder.change_state(|state| {
-            state.current = Some(self.name.clone());
-            state.shell_or_new(&self.name).running = true;
-            state.record(&self.name, &job.order.command, job.source);
-        });
+        let source = if job.order.is_sent { Source::User } else { Source::Agent };
+        if self.live.is_none() {
+            recorder.learn_secrets(&job.caller.variables());
+        }
+        job.order.is_secret =
+            recorder.begin(&self.name, &job.order.command, source, !job.caller.is_off_the_record);
         let result = self.execute(job);
         recorder.change(&self.name, |shell| {
             shell.running = false;
@@ -146,9 +148,11 @@ impl Worker {
             recorder.change(&self.name, |shell| (shell.shell, shell.ended, shell.cwd.clone()));
         let ended = ended.filter(|_| !job.order.reset);
         let last_folder = ended.map(|_| PathBuf::from(&cwd)).filter(|folder| folder.is_dir());
-        let saved = ended.map(|_| recorder.exports(&self.name)).unwrap_or_default();
+        let legacy = ended.and_then(|_| recorder.legacy(&self.name));
+        let has_exports = legacy.is_some();
+        let Legacy { changes, lost } = legacy.unwrap_or_default();
         let (mut changes, too_long): (Vec<_>, Vec<_>) =
-            exports::unpack(&saved).partition(exports::can_be_inherited);
+            changes.into_iter().partition(exports::can_be_inherited);
         changes.push(("RTK_SHELL".into(), Some(format!("{}/{}", self.session.name, self.name).into())));
         let live = Live::start(Launch {
             kind: job.order.kind.unwrap_or(kind),
@@ -163,15 +167,20 @@ impl Worker {
         })?;
 
         if let Some(ending) = ended {
-            let restored = match last_folder {
-                Some(_) => "its cwd and exported variables".into(),
-                None => format!("its exported variables, but its cwd {cwd} is gone"),
+            let restored = match (last_folder.is_some(), has_exports) {
+                (true, true) => "This new one has its cwd and exported variables".into(),
+                (true, false) => "This new one has its cwd".into(),
+                (false, true) => {
+                    format!("This new one has its exported variables, but its cwd {cwd} is gone")
+                }
+                (false, false) => format!("Its cwd {cwd} is gone"),
             };
-            let lost = "other variables, aliases, functions and background jobs";
-            job.note(
-                recorder,
-                &format!("the last shell {ending}. This new one has {restored}. Lost: {lost}"),
-            );
+            let which = if has_exports { "other" } else { "its" };
+            let lost = format!("{which} variables, aliases, functions and background jobs");
+            job.note(recorder, &format!("the last shell {ending}. {restored}. Lost: {lost}"));
+        }
+        if !lost.is_empty() {
+            job.note(recorder, &format!("lost too, as secrets are not stored: {}", lost.join(", ")));
         }
         for (name, _) in too_long {
             job.note(recorder, &format!("the value of {} is lost too: it is over 128 KiB", name.display()));
@@ -198,10 +207,17 @@ impl Worker {
     fn record(&mut self, ending: Option<Ending>) {
         let (Some(live), recorder) = (&self.live, &self.session.recorder) else { return };
         recorder.set_exports(&self.name, live.changed_exports());
+        if ending == Some(Ending::Killed) {
+            recorder.forget_exports(&self.name);
+        }
         recorder.change(&self.name, |shell| shell.cwd = live.folder.to_string_lossy().into());
         if let Some(ending) = ending {
             recorder.change(&self.name, |shell| shell.end(ending));
             recorder.save();
+            // The work goes on after these, and needs its secrets.
+            if !matches!(ending, Ending::Exited | Ending::Stuck) {
+                recorder.drop_secrets(&self.name);
+            }
             self.live = None;
         }
     }

@@ -1,7 +1,7 @@
 //! What is said to each kind of shell, and what it answers.
 //!
-//! A command's text never enters the shell's input, where a stray quote would swallow what follows. It is
-//! saved to a file and sourced, and a separate line asks for the report.
+//! A command's text never enters the shell's input bare, where a stray quote would swallow what follows. It is
+//! sourced from a file or passed as one quoted word, and a separate line asks for the report.
 
 use std::ffi::{OsStr, OsString};
 use std::fmt;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::exports::{self, Change, Variables};
+use crate::sys::os_string;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -25,10 +26,16 @@ pub enum Kind {
 /// From when a shell has said this, it drops the rest of a command that rtk interrupts.
 pub const READY: &[u8] = b"\0ready\0";
 
+/// Runs a `Step`'s text. Bash prints job numbers, and refuses `return`, unless this is sourced.
+pub const RUN_TEXT: &[u8] = br#"\builtin eval -- "$__rtk_text""#;
+
 /// One command, as the shell is told of it.
 pub struct Step<'a> {
     pub variables: &'a [Change],
-    pub script: &'a Path,
+    /// Holds the command, or `RUN_TEXT`. `None` when the disk is full.
+    pub script: Option<&'a Path>,
+    /// The command, if no file holds it.
+    pub text: Option<&'a [u8]>,
     pub out: &'a Path,
     /// `None` sends stderr where stdout goes.
     pub err: Option<&'a Path>,
@@ -63,7 +70,8 @@ impl Kind {
                 step.variables.iter().map(|(name, value)| (text(name), value.as_deref().map(text)));
             return line(json!({
                 "variables": variables.collect::<Vec<_>>(),
-                "script": step.script.to_string_lossy(),
+                "script": step.script.map(Path::to_string_lossy),
+                "text": step.text.map(String::from_utf8_lossy),
                 "out": step.out.to_string_lossy(),
                 "err": step.err.unwrap_or(step.out).to_string_lossy(),
                 "token": token,
@@ -78,12 +86,18 @@ impl Kind {
                 None => [br"\builtin unset ", name.as_encoded_bytes(), b"\n"].concat(),
             });
         }
+        if let Some(text) = step.text {
+            order.extend([b"__rtk_text=", &quote(os_string(text))[..], b"\n"].concat());
+        }
         // Left of `&&`, a status that is only passed on sets off neither `set -e` nor an ERR trap.
         order.extend(b"__rtk_arm&&:;");
-        order.extend(match self {
+        order.extend(match step.script {
+            None => RUN_TEXT.into(),
             // zsh would put the file's long name in front of every error.
-            Kind::Zsh => [br#"\builtin eval "$(<"#, &quote(step.script)[..], br#")""#].concat(),
-            _ => [br"\builtin . ", &quote(step.script)[..]].concat(),
+            Some(script) if self == Kind::Zsh => {
+                [br#"\builtin eval "$(<"#, &quote(script)[..], br#")""#].concat()
+            }
+            Some(script) => [br"\builtin . ", &quote(script)[..]].concat(),
         });
         order.extend([b" </dev/null >|", &quote(step.out)[..]].concat());
         order.extend(step.err.map_or(b" 2>&1".into(), |err| [b" 2>|", &quote(err)[..]].concat()));
@@ -164,7 +178,7 @@ impl Report {
         };
         Some(Self {
             code: String::from_utf8_lossy(code).parse().unwrap_or(1),
-            folder: crate::sys::os_string(folder).into(),
+            folder: os_string(folder).into(),
             exports: exports::parse(exports),
         })
     }

@@ -15,6 +15,7 @@ __rtk_end() {
     __rtk_status=$?
     builtin trap - URG
     builtin set +eu
+    builtin unset __rtk_text
     __rtk_report "$1" "$__rtk_status"
 }
 
@@ -35,4 +36,4 @@ __rtk_disarm() {
 readonly -f __rtk_report __rtk_end __rtk_arm __rtk_disarm
 
 # shellcheck disable=SC2154 # rtk sets it on the next line.
-trap '{ __rtk_report parting 0 >|"$__rtk_parting"; } 2>/dev/null' EXIT
+trap '{ __rtk_report parting 0 1<>"$__rtk_parting"; } 2>/dev/null' EXIT

@@ -44,7 +44,7 @@ function Write-Report([IO.TextWriter] $writer, [string] $token, [int] $status) {
 
 # Returns the status. It is $null after `exit`.
 function Invoke-Order($order) {
-    $text = [IO.File]::ReadAllText($order.script, $utf8)
+    $text = $order.text ?? [IO.File]::ReadAllText($order.script, $utf8)
     $faults = $null
     $tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref] $null, [ref] $faults)
     if ($faults) {
@@ -107,7 +107,7 @@ while ($null -ne ($line = $next.Result)) {
     $order = ConvertFrom-Json $line -AsHashtable
     $status = 0
     if ($order.parting) { $parting = $order.parting }
-    if ($order.script) {
+    if ($order.out) {
         foreach ($pair in $order.variables) {
             [Environment]::SetEnvironmentVariable($pair[0], $pair[1] ?? [NullString]::Value)
         }
@@ -116,7 +116,7 @@ while ($null -ne ($line = $next.Result)) {
         Set-Output /dev/null /dev/null
     }
     if ($null -eq $status) {
-        Write-Report (New-Writer ([IO.File]::Create($parting))) parting 0
+        Write-Report (New-Writer ([IO.File]::Open($parting, 'Open', 'Write', 'ReadWrite'))) parting 0
         break
     }
     Write-Report $reports $order.token $status

@@ -19,6 +19,7 @@ __rtk_end() {
     __rtk_status=$?
     __rtk_trap -
     builtin set +eu
+    builtin unset __rtk_text
     __rtk_report "$1" "$__rtk_status"
 }
 
@@ -35,4 +36,4 @@ __rtk_trap() {
     builtin trap "$1" URG
 }
 
-trap '{ __rtk_report parting 0 >|"$__rtk_parting"; } 2>/dev/null' EXIT
+trap '{ __rtk_report parting 0 1<>"$__rtk_parting"; } 2>/dev/null' EXIT

@@ -8,6 +8,7 @@ mod install;
 mod keeping;
 mod lifetime;
 mod output;
+mod secrets;
 mod stopping;
 
 use std::fs;

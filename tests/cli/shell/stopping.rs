@@ -4,7 +4,7 @@ use super::*;
 
 impl Shells {
     /// A timeout may come before the script has begun, so it is doubled until the output shows `begun`.
-    fn time_out(&self, script: &str) -> String {
+    pub(super) fn time_out(&self, script: &str) -> String {
         for timeout in (0..8).map(|doublings| 300 << doublings) {
             let ran = self.run_with(&[&format!("--timeout={timeout}")], script);
             let note = format!("[rtk] timed out after {timeout} ms");
