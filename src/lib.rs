@@ -10,6 +10,7 @@ mod compact;
 pub mod config;
 mod error;
 mod exit;
+pub mod files;
 pub mod filter;
 mod helpers;
 pub mod integrations;

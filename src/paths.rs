@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::sys::files::user_id;
 pub use crate::sys::files::{create_private, is_private};
-use crate::{Context, Result};
+use crate::{Context, Error, Result};
 
 /// Marks a link folder, and holds the version of its layout.
 pub const LINKS_MARKER: &str = ".rtk-links";
@@ -20,6 +20,16 @@ pub fn from_variable(name: &str) -> Option<PathBuf> {
 /// HOME alone counts: a static binary cannot safely ask the system's user database.
 pub fn home() -> Option<PathBuf> {
     from_variable("HOME")
+}
+
+pub fn required_home() -> Result<PathBuf> {
+    home().ok_or_else(|| Error::new("HOME is not set to an absolute path"))
+}
+
+/// What a path stands for, if it starts with `~`, `$HOME` or `${HOME}`.
+pub fn in_home(path: impl AsRef<Path>) -> Option<PathBuf> {
+    let rest = ["~", "$HOME", "${HOME}"].iter().find_map(|home| path.as_ref().strip_prefix(home).ok())?;
+    Some(home()?.join(rest))
 }
 
 /// Holds `config.toml` and `filters.toml`.

@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 
-use clap::ValueEnum;
-
-use crate::integrations::hook::{self, Agent, Decision};
+use crate::agent::Agent;
+use crate::integrations::agents::{self, opencode};
+use crate::integrations::hook::{self, Decision};
 use crate::{Context, Error, Exit, Result, warn};
 
 /// Answer an agent's hook; `rtk init` registers this
@@ -29,9 +29,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let command = args.command.join(" ");
     let answer = match (args.name.as_str(), args.twins) {
         ("check", _) => return check(agent(args.agent.as_deref().unwrap_or("claude"))?, command),
-        ("opencode", Some(rules)) => {
-            Some(hook::opencode_twins(&serde_json::from_str(&rules).context("--twins")?))
-        }
+        ("opencode", Some(rules)) => Some(opencode::twins(&serde_json::from_str(&rules).context("--twins")?)),
         ("opencode", None) => Some(hook::answer_opencode(command, args.agent)),
         (name, _) => hook::answer_stdin(agent(name)?),
     };
@@ -44,8 +42,8 @@ pub fn run(args: Args) -> Result<Exit> {
 
 /// Not left to clap, whose exit status of 2 tells most agents to block the command.
 fn agent(name: &str) -> Result<Agent> {
-    let unknown = |_| Error::new(format!("no hook for `{name}`")).hint("`rtk hook --help` lists them");
-    Agent::from_str(name, true).map_err(unknown)
+    let unknown = || Error::new(format!("no hook for `{name}`")).hint("`rtk hook --help` lists them");
+    Agent::named(&name.to_lowercase()).filter(|&agent| agents::of(agent).hook.is_some()).ok_or_else(unknown)
 }
 
 fn check(agent: Agent, command: String) -> Result<Exit> {

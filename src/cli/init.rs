@@ -1,6 +1,10 @@
 use std::io::{self, Write};
 
-use crate::integrations::init::{self, Options, Target};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::agent::Agent;
+use crate::integrations::agents::opencode::shell_tool;
+use crate::integrations::init::{self, Options};
 use crate::integrations::settings::Edits;
 use crate::{Error, Exit, Result, warn};
 
@@ -17,8 +21,8 @@ pub struct Args {
     #[arg(short, long)]
     global: bool,
     /// The agent to install for
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    agent: Option<Target>,
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = agent_names())]
+    agent: Option<Agent>,
     /// The same as --agent opencode
     #[arg(long)]
     opencode: bool,
@@ -66,6 +70,11 @@ pub struct Args {
     dry_run: bool,
 }
 
+fn agent_names() -> impl TypedValueParser<Value = Agent> {
+    let named = |name: String| Agent::named(&name.to_lowercase()).ok_or("no such agent");
+    PossibleValuesParser::new(Agent::ALL.map(Agent::name)).try_map(named)
+}
+
 pub fn run(args: Args) -> Result<Exit> {
     let mut out = io::stdout();
     if args.show {
@@ -87,9 +96,6 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.trust_filters && !args.uninstall {
         init::trust_filters()?.iter().try_for_each(|path| writeln!(out, "trusted {}", path.display()))?;
     }
-    if args.uninstall && targets.contains(&Target::Hermes) {
-        init::remove_hermes_bytecode();
-    }
     let changes = plan.apply()?;
     changes.iter().try_for_each(|change| writeln!(out, "{change}"))?;
     if args.no_patch {
@@ -105,7 +111,7 @@ pub fn run(args: Args) -> Result<Exit> {
         (true, false) => {}
         (false, true) => writeln!(out, "Already up to date.")?,
         (false, false) => {
-            targets.iter().try_for_each(|target| writeln!(out, "{}", target.advice(options)))?
+            targets.iter().try_for_each(|&target| writeln!(out, "{}", init::advice(target, options)))?
         }
     }
     if !args.uninstall && which::which_global("rtk").is_err() {
@@ -115,43 +121,43 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 impl Args {
-    fn targets(&self) -> Result<Vec<Target>> {
+    fn targets(&self) -> Result<Vec<Agent>> {
         let flags = [
-            (self.opencode, Target::Opencode),
-            (self.gemini, Target::Gemini),
-            (self.codex, Target::Codex),
-            (self.copilot, Target::Copilot),
+            (self.opencode, Agent::OpenCode),
+            (self.gemini, Agent::Gemini),
+            (self.codex, Agent::Codex),
+            (self.copilot, Agent::Copilot),
         ];
         let flagged = flags.into_iter().filter(|&(set, target)| set && self.agent != Some(target));
-        let targets: Vec<Target> = self.agent.into_iter().chain(flagged.map(|(_, target)| target)).collect();
+        let targets: Vec<Agent> = self.agent.into_iter().chain(flagged.map(|(_, target)| target)).collect();
         let has = |target| targets.contains(&target);
-        if has(Target::Opencode) && has(Target::Codex) {
+        if has(Agent::OpenCode) && has(Agent::Codex) {
             return Err(
                 Error::new("--codex cannot be combined with --opencode").hint("run one after the other")
             );
         }
-        if self.shell && !has(Target::Opencode) {
+        if self.shell && !has(Agent::OpenCode) {
             return Err(Error::new("--shell is for OpenCode. Use: rtk init -g --opencode --shell"));
         }
-        if self.claude_md && targets.iter().any(|&target| target != Target::Claude) {
+        if self.claude_md && targets.iter().any(|&target| target != Agent::Claude) {
             return Err(Error::new("--claude-md is for Claude Code alone"));
         }
-        if self.hook_only && !self.global && targets.iter().all(|&target| target == Target::Claude) {
+        if self.hook_only && !self.global && targets.iter().all(|&target| target == Agent::Claude) {
             return Err(Error::new("Claude Code hook is global-only. Use: rtk init -g --hook-only"));
         }
         Ok(match targets[..] {
             // Upstream's `-g --opencode` installs both, and this is how its users undo that.
-            [] if self.uninstall && self.global && !self.claude_md => vec![Target::Claude, Target::Opencode],
-            [] => vec![Target::Claude],
+            [] if self.uninstall && self.global && !self.claude_md => vec![Agent::Claude, Agent::OpenCode],
+            [] => vec![Agent::Claude],
             _ => targets,
         })
     }
 
-    fn plan(&self, targets: &[Target], options: Options) -> Result<Edits> {
+    fn plan(&self, targets: &[Agent], options: Options) -> Result<Edits> {
         let mut plan = if self.uninstall { Edits::uninstall("init") } else { Edits::install("init") };
         targets.iter().try_for_each(|&target| init::plan(&mut plan, target, options))?;
-        if targets.contains(&Target::Opencode) && (self.shell || self.uninstall) {
-            crate::integrations::opencode_shell::plan(&mut plan, !self.no_dock)?;
+        if targets.contains(&Agent::OpenCode) && (self.shell || self.uninstall) {
+            shell_tool::plan(&mut plan, !self.no_dock)?;
         }
         Ok(plan)
     }
@@ -161,9 +167,9 @@ fn show() -> Result<Exit> {
     let (mut out, installed) = (io::stdout(), init::installed());
     for one in &installed {
         let state = if one.current { "current".into() } else { format!("out of date: run `{}`", one.fix) };
-        writeln!(out, "{:<11} {}  {state}", one.agent, one.path.display())?;
+        writeln!(out, "{:<11} {}  {state}", one.agent.name(), one.path.display())?;
     }
-    if crate::integrations::opencode_shell::is_installed() {
+    if shell_tool::is_installed() {
         writeln!(out, "{:<11} the persistent `shell` tool", "opencode")?;
     } else if installed.is_empty() {
         writeln!(out, "No hook, plugin or rules file is installed. `rtk init --help` shows how.")?;

@@ -64,14 +64,14 @@ struct Scope {
 }
 
 fn agent_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(carrier::AGENTS.map(Agent::name).into_iter().chain(["all"]))
+    PossibleValuesParser::new(carrier::agents().map(Agent::name).chain(["all"]))
 }
 
 impl Scope {
     fn agents(&self, counts_for_all: fn(Agent) -> bool) -> Vec<Agent> {
         let is_named = |name: &str| self.agent.iter().any(|named| named == name);
         let is_chosen = |&agent: &Agent| is_named(agent.name()) || is_named("all") && counts_for_all(agent);
-        carrier::AGENTS.into_iter().filter(is_chosen).collect()
+        carrier::agents().filter(is_chosen).collect()
     }
 }
 
@@ -154,7 +154,7 @@ fn edit(out: &mut impl Write, agent: Agent, installing: bool, dry_run: bool) -> 
 }
 
 fn carriers() -> Vec<&'static str> {
-    carrier::AGENTS.map(Agent::name).into_iter().filter(|name| carrier::is_installed(name)).collect()
+    carrier::agents().filter(|&agent| carrier::is_installed(agent)).map(Agent::name).collect()
 }
 
 fn remove_links(out: &mut impl Write, dry_run: bool) -> Result<()> {

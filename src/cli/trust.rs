@@ -2,9 +2,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::config::trust::{self, Trust};
-use crate::config::{self, Config, Problem, Source};
+use crate::config::{Config, Problem, Source};
 use crate::policy::person::{self, Person, printable};
-use crate::{Context, Error, Exit, Result, user_filters, warn};
+use crate::{Context, Error, Exit, Result, files, user_filters, warn};
 
 /// Review and trust this project's config and filters, and your own filters
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub fn run(args: Args) -> Result<Exit> {
     person::refuse_agent("trust files")?;
     let (mut found, mut exit) = (false, Exit::SUCCESS);
     for path in trust::files_here() {
-        let Some(bytes) = config::read_file(&path).context(path.display())? else { continue };
+        let Some(bytes) = files::read(&path).context(path.display())? else { continue };
         found = true;
         if let Err(error) = review(&path, &bytes, args.yes) {
             warn(error);
@@ -70,7 +70,7 @@ fn list() -> Result<Exit> {
         warn("no file is trusted");
     }
     for (path, record) in records {
-        let state = match config::read_file(path.as_ref()) {
+        let state = match files::read(path.as_ref()) {
             Ok(Some(bytes)) if trust::state(path.as_ref(), &bytes) == Trust::Trusted => "trusted",
             Ok(Some(_)) => "changed",
             _ => "missing",

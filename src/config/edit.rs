@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use toml_edit::{DocumentMut, Item, Value};
 
-use super::{Config, Source, read_file, user_file};
-use crate::{Context, Error, Result, paths};
+use super::{Config, Source, user_file};
+use crate::{Context, Error, Result, files, paths};
 
 const TEMPLATE: &str = include_str!("template.toml");
 
@@ -28,7 +28,7 @@ pub fn set_recall_mode(mode: &str) -> Result<PathBuf> {
     let (path, _) = create()?;
     let doing = format!("cannot change {}", path.display());
     let target = fs::canonicalize(&path).context(&doing)?;
-    let text = &Source::new(&path, &read_file(&target).context(&doing)?.unwrap_or_default()).text;
+    let text = &Source::new(&path, &files::read(&target).context(&doing)?.unwrap_or_default()).text;
     if let Some(problem) = Config::parse(&path, text).first_problem() {
         return Err(Error::new(problem).hint("correct it first"));
     }

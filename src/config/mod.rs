@@ -22,10 +22,10 @@ use file::Scope;
 pub use keys::switch;
 pub use rules::{Permissions, RewriteRule, Rule};
 pub use settings::{Display, Filters, Hooks, Limits, Recall, Shell, Tracking};
-pub use source::{Place, Problem, Source, read_file};
+pub use source::{Place, Problem, Source};
 use trust::Trust;
 
-use crate::paths;
+use crate::{files, paths};
 
 /// In a link folder, a symlink to the config file of the user who made the folder.
 pub const OWNER_LINK: &str = ".config.toml";
@@ -158,7 +158,7 @@ impl Config {
     }
 
     fn add(&mut self, path: &Path, trust_in: impl FnOnce(&[u8]) -> Option<Trust>) {
-        match read_file(path) {
+        match files::read(path) {
             Ok(None) => {}
             Ok(Some(bytes)) => {
                 let source = Source::new(path, &bytes);

@@ -122,8 +122,8 @@ impl RewriteRule {
 
 /// No shell runs a rewrite, so none would expand this.
 fn with_home(word: String) -> String {
-    let below = ["~/", "$HOME/"].iter().find_map(|home| word.strip_prefix(home));
-    below.and_then(|rest| Some(format!("{}/{rest}", paths::home()?.to_str()?))).unwrap_or(word)
+    let Some((first, rest)) = word.split_once('/') else { return word };
+    paths::in_home(first).and_then(|home| Some(home.to_str()?.to_owned() + rest)).unwrap_or(word)
 }
 
 /// People copy rules from Claude's settings: `Bash(git push:*)`.

@@ -1,36 +1,10 @@
 //! A config file's text, and places in it.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const MAX_BYTES: u64 = 1 << 20;
-
-/// The bytes of a settings file, or `None` where there is none. It never waits on a pipe or a device.
-pub fn read_file(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    let file = match File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path) {
-        Ok(file) => file,
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(None);
-        }
-        // A folder on the way is closed to this user, so no file is known to be there.
-        Err(_) if path.symlink_metadata().is_err() => return Ok(None),
-        Err(error) => return Err(error),
-    };
-    let meta = file.metadata()?;
-    if !meta.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
-    if meta.len() > MAX_BYTES {
-        return Err(io::Error::other("larger than the limit of 1 MiB"));
-    }
-    let mut bytes = Vec::with_capacity(meta.len() as usize);
-    file.take(meta.len()).read_to_end(&mut bytes)?;
-    Ok(Some(bytes))
-}
+use crate::files;
 
 #[derive(Debug)]
 pub struct Source {
@@ -40,7 +14,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: &Path, bytes: &[u8]) -> Arc<Self> {
-        Arc::new(Self { path: path.to_owned(), text: encoding_rs::UTF_8.decode(bytes).0.into_owned() })
+        Arc::new(Self { path: path.to_owned(), text: files::decode(bytes) })
     }
 
     pub fn at(self: &Arc<Self>, offset: usize) -> Place {

@@ -6,9 +6,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::read_file;
+use crate::files::{self, sha256};
 use crate::{Context, Error, Result, config, paths};
 
 const VERSION: u32 = 1;
@@ -43,7 +42,7 @@ pub fn state(path: &Path, bytes: &[u8]) -> Trust {
         return Trust::Trusted;
     }
     match records().ok().and_then(|mut records| records.remove(&key(path))) {
-        Some(record) if record.sha256 == digest(bytes) => Trust::Trusted,
+        Some(record) if record.sha256 == sha256(bytes) => Trust::Trusted,
         Some(_) => Trust::Changed,
         None => Trust::Untrusted,
     }
@@ -62,7 +61,7 @@ pub fn files_here() -> Vec<PathBuf> {
 pub fn records() -> Result<BTreeMap<String, Record>> {
     let path = store_path()?;
     let doing = || format!("cannot read {}", path.display());
-    let Some(bytes) = read_file(&path).map_err(|error| Error::new(format!("{}: {error}", doing())))? else {
+    let Some(bytes) = files::read(&path).map_err(|error| Error::new(format!("{}: {error}", doing())))? else {
         return Ok(BTreeMap::new());
     };
     let store: Store = serde_json::from_slice(&bytes).map_err(|error| {
@@ -76,7 +75,7 @@ pub fn records() -> Result<BTreeMap<String, Record>> {
 
 pub fn grant(path: &Path, bytes: &[u8]) -> Result<()> {
     let trusted_at = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
-    edit(|records| drop(records.insert(key(path), Record { sha256: digest(bytes), trusted_at })))
+    edit(|records| drop(records.insert(key(path), Record { sha256: sha256(bytes), trusted_at })))
 }
 
 /// Whether the file had a record.
@@ -86,10 +85,6 @@ pub fn revoke(path: &Path) -> Result<bool> {
         edit(|records| drop(records.remove(&key(path))))?;
     }
     Ok(had_record)
-}
-
-pub fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn edit(change: impl FnOnce(&mut BTreeMap<String, Record>)) -> Result<()> {

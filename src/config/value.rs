@@ -33,8 +33,7 @@ pub fn one_of<'a>(value: &'a Value, choices: &[&str]) -> Checked<&'a str> {
 
 pub fn path(value: &Value) -> Checked<PathBuf> {
     let text = text(value)?;
-    let in_home = text.strip_prefix("~/").and_then(|rest| Some(paths::home()?.join(rest)));
-    let path = Some(in_home.unwrap_or_else(|| text.into())).filter(|path| path.is_absolute());
+    let path = Some(paths::in_home(text).unwrap_or_else(|| text.into())).filter(|path| path.is_absolute());
     path.ok_or_else(|| "must be a path that starts with / or ~/".into())
 }
 

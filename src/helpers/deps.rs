@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::{Context, Error, Result, config};
+use crate::{Context, Error, Result, files};
 
 /// Dependencies under the name of their group.
 type Groups = Vec<(String, Vec<String>)>;
@@ -45,7 +45,7 @@ pub fn manifests(path: &Path) -> Result<Vec<PathBuf>> {
 
 pub fn describe(manifest: &Path) -> Result<String> {
     let name = manifest.strip_prefix(".").unwrap_or(manifest).display();
-    let bytes = config::read_file(manifest).context(&name)?.ok_or("no such file").context(&name)?;
+    let bytes = files::read(manifest).context(&name)?.ok_or("no such file").context(&name)?;
     let parse = parser(manifest).ok_or("not a manifest").context(&name)?;
     let mut groups = parse(&encoding_rs::UTF_8.decode(&bytes).0).context(&name)?;
     groups.retain(|(_, members)| !members.is_empty());

@@ -1,9 +1,12 @@
-//! Each agent's settings files, carrier and hook protocol.
+//! What rtk installs in agents, and how it answers them. `agents/` has all that is particular to one.
 
+pub mod agents;
 pub mod carrier;
 pub mod doctor;
 pub mod hook;
+mod host;
 pub mod init;
-pub mod opencode_shell;
+mod scripts;
 pub mod settings;
+mod setup;
 mod user_shell;

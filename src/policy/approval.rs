@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::tickets::Ticket;
-use crate::config::trust::digest;
+use crate::files::sha256;
 use crate::{Call, Context, Error, Result, paths};
 
 pub const LIFETIME_MINUTES: u64 = 15;
@@ -18,7 +18,7 @@ pub struct Id(String);
 impl Id {
     pub fn of(call: &Call, folder: &Path) -> Self {
         let words = [folder.as_os_str(), call.tool()].into_iter().chain(call.words().skip(1));
-        Self::checked(&digest(&words.map(|word| word.as_encoded_bytes()).collect::<Vec<_>>().join(&0))[..14])
+        Self::checked(&sha256(words.map(|word| word.as_encoded_bytes()).collect::<Vec<_>>().join(&0))[..14])
     }
 
     pub fn parse(text: &str) -> Result<Self> {
@@ -29,7 +29,7 @@ impl Id {
     }
 
     fn checked(digits: &str) -> Self {
-        Self(format!("{digits}{}", &digest(digits.as_bytes())[..2]))
+        Self(format!("{digits}{}", &sha256(digits)[..2]))
     }
 
     /// Notes the refused call, so that `rtk approve` can show it. A sandbox may leave nowhere to write.

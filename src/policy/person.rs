@@ -13,9 +13,6 @@ use terminal::Terminal;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Agents that rtk has no carrier for, and that run commands on a terminal.
-const OTHER_MARKERS: [&str; 2] = ["CURSOR_AGENT", "CLINE_ACTIVE"];
-
 /// Fails anywhere under an agent. `verb` is what only a person may do.
 pub fn refuse_agent(verb: &str) -> Result<()> {
     if is_under_agent() { Err(refusal(verb)) } else { Ok(()) }
@@ -50,7 +47,7 @@ fn has_tool_marker(variable: impl Fn(&str) -> Option<OsString>) -> bool {
     let is_claude_hook =
         variable("AI_AGENT").is_some_and(|role| role.as_encoded_bytes().ends_with(b"_harness"));
     let agents = Agent::ALL.into_iter().filter(|&agent| agent != Agent::Claude || !is_claude_hook);
-    let mut markers = agents.map(Agent::marker).chain(OTHER_MARKERS).chain([stamp::VARIABLE]);
+    let mut markers = agents.filter_map(Agent::marker).chain([stamp::VARIABLE]);
     markers.any(|name| variable(name).is_some_and(|value| !value.is_empty()))
 }
 

@@ -7,9 +7,8 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::read_file;
-use crate::paths;
 use crate::sys::{self, process};
+use crate::{files, paths};
 
 const VERSION: u32 = 1;
 /// No ticket lasts longer, so older files are litter.
@@ -41,7 +40,7 @@ impl Ticket {
 
     /// `None` unless the file holds a ticket that is still valid.
     pub fn read(path: &Path) -> Option<Self> {
-        let ticket: Self = serde_json::from_slice(&read_file(path).ok()??).ok()?;
+        let ticket: Self = serde_json::from_slice(&files::read(path).ok()??).ok()?;
         let is_sound = ticket.version == VERSION && is_name(&ticket.nonce);
         (is_sound && now() < ticket.expires).then_some(ticket)
     }

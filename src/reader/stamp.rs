@@ -14,8 +14,8 @@ pub const VARIABLE: &str = "RTK_STAMP";
 pub struct Stamp(Vec<Identity>);
 
 impl Stamp {
-    pub fn of(stdout: Stream, stderr: Stream) -> Self {
-        let mut identities: Vec<_> = [stdout, stderr].into_iter().filter_map(Stream::identity).collect();
+    pub fn of(outputs: impl IntoIterator<Item = Stream>) -> Self {
+        let mut identities: Vec<_> = outputs.into_iter().filter_map(Stream::identity).collect();
         identities.dedup();
         Self(identities)
     }

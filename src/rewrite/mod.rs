@@ -45,7 +45,8 @@ impl Rewrite {
         if strongest == Ruling::Deny && self.render(is_guard).is_none() {
             return Answer::HostDenies;
         }
-        let Some(text) = self.render(|step| is_guard(step) || verdict_of(step, host) != Ruling::Deny) else {
+        let is_free = |step: &Step| verdict_of(step, host) != Ruling::Deny && !claude::has_own(&step.call);
+        let Some(text) = self.render(|step| is_guard(step) || is_free(step)) else {
             return Answer::Unchanged;
         };
         let is_plain =

@@ -69,7 +69,7 @@ impl Execution<'_> {
 
         let stdout = pipes[0].fd();
         let stderr = pipes.get(1).filter(|_| !readers.exact_stderr).map_or(stdout, Pipe::fd);
-        let stamp = if readers.compact { Stamp::of(stdout, stderr).to_string() } else { "none".into() };
+        let stamp = if readers.compact { Stamp::of([stdout, stderr]).to_string() } else { "none".into() };
         let began = process::now();
         self.live.begin(&self.job.order, &self.job.caller, &stamp, &paths);
         self.show_unseen();

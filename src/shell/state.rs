@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::ending::Ending;
 use super::folder::Folder;
 use super::{Kind, Name};
-use crate::config::trust::digest;
+use crate::files::sha256;
 use crate::sys::{Moment, Pid};
 use crate::{Error, Result};
 
@@ -85,7 +85,7 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub fn after(taken: &[u8]) -> Self {
-        Self { bytes: taken.len(), sha256: digest(taken) }
+        Self { bytes: taken.len(), sha256: sha256(taken) }
     }
 }
 

@@ -1,14 +1,20 @@
 //! `rtk shim exec`: one command, with the links on PATH and its output stamped.
 
 use crate::reader::stamp::{self, Stamp};
-use crate::sys::streams::{STDERR, STDOUT};
+use crate::reader::witness;
+use crate::sys::streams::{Kind, STDERR, STDOUT, Stream};
 use crate::tool::Program;
 use crate::{Call, Exit, Via, links, sys, warn};
 
 pub fn run(call: Call) -> Exit {
     // A stamp from further out knows better: `rtk shim exec -- git diff > p` under an agent writes a file.
     if Stamp::inherited().is_none() {
-        sys::set_variable(stamp::VARIABLE, Stamp::of(STDOUT, STDERR).to_string());
+        // A file is kept for a program to read, unless it is an agent's own channel.
+        let is_channel = |&output: &Stream| output.kind() != Some(Kind::File) || witness::is_model(output);
+        sys::set_variable(
+            stamp::VARIABLE,
+            Stamp::of([STDOUT, STDERR].into_iter().filter(is_channel)).to_string(),
+        );
     }
     let link = match links::activate() {
         Ok(folder) => {

@@ -16,7 +16,7 @@ use crate::catalog::Kind;
 use crate::config::trust::{self, Trust};
 use crate::config::{self, Problem, Source};
 use crate::filter::Recipe;
-use crate::{Call, paths};
+use crate::{Call, files, paths};
 
 const FILE: &str = "filters.toml";
 
@@ -79,7 +79,7 @@ pub fn load() -> &'static [FilterFile] {
 }
 
 fn read(path: PathBuf) -> Option<FilterFile> {
-    let (trust, (filters, problems)) = match config::read_file(&path).transpose()? {
+    let (trust, (filters, problems)) = match files::read(&path).transpose()? {
         Ok(bytes) => (trust::state(&path, &bytes), file::parse(&Source::new(&path, &bytes))),
         Err(error) => {
             let problem =

@@ -8,8 +8,8 @@ from setups import SIX, cases, start
 
 PAST_DETOURS = [
     "bash -lc 'git status'",
-    # Claude has functions for the first two, and Codex ships the third.
-    "for tool in grep find rg; do command -v $tool; done",
+    # Codex ships one of its own.
+    "bash -c 'type -P rg'",
     "echo zdotdir=${ZDOTDIR-unset}",
     "bash -xc true",
     "if [ -w ~ ]; then echo home-writ''able; fi",
@@ -39,10 +39,23 @@ def test_the_model_gets_compact_output_and_programs_exact_bytes(world, name, she
     world.rtk("shim", "install", "--agent", name)
     login, found, zdotdir, traced, home = shapes.check(agent, extra=PAST_DETOURS, **options)
     assert shapes.is_compact(login), login
-    assert len(re.findall("/(links|shims)/", found)) == 3, found
+    assert re.search("/(links|shims)/rg", found), found
     assert "zdotdir=unset" in zdotdir
     assert "+ true" in traced and "rtk" not in traced.replace("rtk-e2e", "")
     assert ("home-writable" not in home) == sandbox
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize("install", ["shim install --agent claude", "init -g"])
+def test_a_search_in_claude_shows_no_file_that_git_ignores(world, install):
+    world.write(".gitignore", "*.local\n")
+    world.write("keys.local", "MAIL_TOKEN=not-for-the-model\n")
+    world.write("mail.py", "token = env['MAIL_TOKEN']\n")
+    agent, _ = start(world, "claude")
+    world.rtk(*install.split())
+    matches, status = agent.run(["grep -r MAIL_TOKEN .", "git status"]).results
+    assert "mail.py" in matches and "not-for-the-model" not in matches, matches
+    assert shapes.is_compact(status), status
 
 
 @cases("codex sh", "opencode dash ci", "pi dash")
@@ -58,7 +71,7 @@ def test_under_dash_a_bash_that_the_command_starts_does_not_stamp(world, name, s
 def test_launch_needs_no_settings(world, name, shell, sandbox):
     agent, options = start(world, name, shell, sandbox)
     options["launcher"] = [*options.get("launcher", []), world.bin / "rtk", "shim", "launch", "--"]
-    (found,) = shapes.check(agent, extra=["command -v grep"], **options)
+    (found,) = shapes.check(agent, extra=["echo ${PATH%%:*}"], **options)
     assert "/links/" in found
     assert not (world.home / f".{name}/rtk-carrier").exists() and not (world.home / ".profile").exists()
 

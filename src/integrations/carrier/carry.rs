@@ -3,8 +3,8 @@
 use std::env;
 use std::ffi::{OsStr, OsString};
 
-use super::is_ours;
 use crate::agent::Agent;
+use crate::integrations::scripts::is_ours;
 use crate::reader::stamp::{self, Stamp};
 use crate::reader::witness;
 use crate::sys::streams::CARRIED;
@@ -27,7 +27,7 @@ pub enum Role {
 
 pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
     // Before any file is opened, which could take one of the two numbers.
-    let stamp = Stamp::of(CARRIED[0], CARRIED[1]);
+    let stamp = Stamp::of(CARRIED);
     let mut code = b": rtk;".to_vec();
     if role == Role::Snapshot {
         recover_hidden(&mut code, shell);

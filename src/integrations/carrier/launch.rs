@@ -4,10 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::previous::exported;
-use super::scripts::{CLAUDE, LINKS, TEMPLATES};
-use super::{FOLDER, Scripts};
 use crate::call::quote;
+use crate::integrations::scripts::{CLAUDE, FOLDER, LINKS, Scripts, TEMPLATES, exported};
 use crate::tool::resolve;
 use crate::{Call, Context, Exit, Result, links, paths, sys, warn};
 

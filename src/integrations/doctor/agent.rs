@@ -1,31 +1,33 @@
 //! One agent's way in: a carrier, a hook, or bare PATH.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::setup::{Reach, reach};
 use super::{Check, probe};
 use crate::agent::Agent;
 use crate::call::quote;
-use crate::integrations::init::Installed;
-use crate::integrations::{carrier, user_shell};
+use crate::integrations::agents::Login;
+use crate::integrations::carrier;
+use crate::integrations::init::{self, Installed};
 use crate::tool::resolve;
 use crate::{Result, config};
 
 pub fn examine(agent: Agent, hooks: &[Installed], links_work: bool) -> Check {
     let name = agent.name();
-    let hook = hooks.iter().find(|hook| hook.agent == name && hook.has_hook).map(|hook| match hook.current {
-        true => Check::ok(name, "a hook puts `rtk` before known commands; scripts are not reached"),
-        false => {
-            Check::broken(name, format!("the hook in {} is out of date", hook.path.display()), &hook.fix)
+    let hook =
+        hooks.iter().find(|hook| hook.agent == agent && hook.has_hook).map(|hook| match hook.current {
+            true => Check::ok(name, "a hook puts `rtk` before known commands; scripts are not reached"),
+            false => {
+                Check::broken(name, format!("the hook in {} is out of date", hook.path.display()), &hook.fix)
+            }
+        });
+    let check = match hook {
+        _ if carrier::is_installed(agent) => with_carrier(agent),
+        Some(hook) => Ok(hook),
+        None if carrier::of(agent).is_err() => {
+            Ok(Check::broken(name, "no plugin", init::command(agent, false)))
         }
-    });
-    let check = match (agent, hook) {
-        (Agent::Hermes, hook) => {
-            Ok(hook.unwrap_or(Check::broken(name, "no plugin", "rtk init --agent hermes")))
-        }
-        _ if carrier::is_installed(name) => with_carrier(agent),
-        (_, Some(hook)) => Ok(hook),
-        (_, None) => without_carrier(agent, links_work),
+        None => without_carrier(agent, links_work),
     };
     match check {
         Ok(Check { fix: None, .. }) if config::disabled() => {
@@ -49,21 +51,21 @@ fn with_carrier(agent: Agent) -> Result<Check> {
     if let Some(obstacle) = carrier::obstacle(agent)? {
         return Ok(Check::broken(name, obstacle.why, obstacle.fix));
     }
-    let (flags, script) = match agent {
-        // Its carrier knows Copilot's own login shell by these words.
-        Agent::Copilot => ("-lc", ": __copilot_login_env".into()),
+    let login = carrier::of(agent)?.login;
+    let (flags, script) = match login {
+        Login::Merges(command) => ("-lc", command.into()),
         _ => (
             "-c",
             format!("_rtk_role=login; . {}/links.sh", quote(&carrier::folder(agent)?.to_string_lossy())),
         ),
     };
     let launch = format!("rtk shim launch -- {name}");
-    Ok(match (reach(&probe::path_after(Path::new("bash"), flags, &script)?), agent) {
+    Ok(match (reach(&probe::path_after(Path::new("bash"), flags, &script)?), login) {
         (Reach::First, _) => {
             Check::ok(name, "commands reach the shims through the carrier, and are compacted")
         }
         (Reach::Shadowed(why), _) => Check::broken(name, format!("after the login profile, {why}"), launch),
-        (Reach::Absent, Agent::Copilot) => {
+        (Reach::Absent, Login::Merges(_)) => {
             Check::broken(name, "the login profile ends before rtk's line", launch)
         }
         (Reach::Absent, _) => Check::broken(name, "the carrier cannot make the links", install(agent)),
@@ -80,15 +82,17 @@ fn without_carrier(agent: Agent, links_work: bool) -> Result<Check> {
         Reach::First if !links_work => return broken(", and the links are stale"),
         Reach::First => {}
     }
-    let login_shell: Option<PathBuf> = match agent {
-        Agent::Codex => Some(user_shell::of_account()),
-        Agent::Copilot => Some("bash".into()),
-        _ => None,
+    let login = carrier::of(agent)?.login;
+    let login_shell = match login {
+        Login::Replaces(shell) => Some(shell()),
+        Login::Merges(_) => Some("bash".into()),
+        Login::Nothing => None,
     };
     let after_login = login_shell.map(|shell| probe::path_after(&shell, "-lc", ":")).transpose()?;
     match after_login.map(|path| reach(&path)) {
-        // Copilot merges its own PATH back in.
-        Some(Reach::Absent) if agent == Agent::Codex => broken(", and its login shell resets PATH"),
+        Some(Reach::Absent) if matches!(login, Login::Replaces(_)) => {
+            broken(", and its login shell resets PATH")
+        }
         Some(Reach::Shadowed(why)) => broken(&format!(", and in its login shell {why}")),
         _ => Ok(Check::ok(
             agent.name(),

@@ -4,10 +4,9 @@ mod agent;
 mod probe;
 mod setup;
 
-use clap::ValueEnum;
 use serde::Serialize;
 
-use super::init::{Installed, Target};
+use super::init::{self, Installed};
 use crate::agent::Agent;
 use crate::config;
 use crate::links::gaps;
@@ -42,18 +41,20 @@ impl Check {
 pub fn examine() -> Vec<Check> {
     let mut checks = setup::examine();
     let links_work = checks.iter().all(|check| check.status == Status::Ok || check.subject != "links");
-    let hooks = super::init::installed();
-    let found: Vec<Agent> = Agent::ALL.into_iter().filter(|agent| agent.is_found()).collect();
+    let hooks = init::installed();
+    let found: Vec<Agent> =
+        Agent::ALL.into_iter().filter(|agent| agent.is_witnessed() && agent.is_found()).collect();
     checks.extend(rules_that_need_a_hook(&found, &hooks));
     checks.extend(found.iter().map(|&found| agent::examine(found, &hooks, links_work)));
     checks
 }
 
 fn rules_that_need_a_hook(found: &[Agent], hooks: &[Installed]) -> Vec<Check> {
-    let lacks_hook = |name: &&str| !hooks.iter().any(|hook| hook.agent == *name && hook.has_hook);
-    let without: Vec<&str> = found.iter().map(|agent| agent.name()).filter(lacks_hook).collect();
-    let targets = without.iter().flat_map(|name| Target::from_str(name, false));
-    let fix = targets.map(|target| target.command(true)).collect::<Vec<_>>().join(" && ");
+    let lacks_hook = |agent: &Agent| !hooks.iter().any(|hook| hook.agent == *agent && hook.has_hook);
+    let lacking = found.iter().copied().filter(lacks_hook);
+    let (without, fixes): (Vec<_>, Vec<_>) =
+        lacking.map(|agent| (agent.name(), init::command(agent, true))).unzip();
+    let fix = fixes.join(" && ");
     let check = |gap: String| match without[..] {
         [] => Check::ok("config", format!("{gap}; it holds in hooks")),
         _ => Check::broken("config", format!("{gap}; there is no hook in {}", without.join(", ")), &fix),

@@ -1,9 +1,8 @@
 //! What to do with one command, whatever the agent's protocol.
 
-use super::Request;
-use super::hosts::{self, Host, Objection, Permit};
 use crate::config::Config;
-use crate::integrations::carrier;
+use crate::integrations::host::{Host, Objection, Permit, Request};
+use crate::integrations::{agents, carrier};
 use crate::policy::Verdict;
 use crate::rewrite::{self, Rewrite, Step, Why};
 
@@ -58,7 +57,7 @@ impl<'a> Case<'a> {
         if !plan.steps.iter().any(has_part) {
             return None;
         }
-        let host = hosts::load(request);
+        let host = (agents::of(request.agent).host)(request);
         plan.rtk = host.program();
         Some(Self { request, plan, host })
     }
@@ -123,17 +122,17 @@ fn is_for_rule(step: &Step) -> bool {
 
 /// A shim does the same work without touching the text, unless the command changes PATH.
 fn leave_to_shims(request: &Request, plan: &mut Rewrite) {
-    let agent = format!("{:?}", request.agent).to_lowercase();
     let may_change_path = |step: &Step| {
         let changers = ["source", ".", "eval", "conda", "nvm", "module"];
         step.call.first().is_some_and(|program| changers.contains(&program.as_str()))
     };
-    if request.command.contains("PATH") || plan.steps.iter().any(may_change_path) {
+    let is_idle = plan.steps.iter().all(|step| step.prefix.is_none());
+    if is_idle || request.command.contains("PATH") || plan.steps.iter().any(may_change_path) {
         return;
     }
-    for step in plan.steps.iter_mut().filter(|step| step.prefix.is_some() && step.verdict.message().is_none())
-    {
-        if step.call.first().is_some_and(|program| carrier::reaches(&agent, program.as_ref())) {
+    let Some(is_linked) = carrier::reach(request.agent) else { return };
+    for step in plan.steps.iter_mut().filter(|step| step.verdict.message().is_none()) {
+        if step.call.first().is_some_and(|program| is_linked(program)) {
             step.prefix = None;
         }
     }

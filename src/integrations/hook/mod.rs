@@ -1,77 +1,46 @@
 //! `rtk hook`: rewrites an agent's command where the agent's verdict on it stays the same.
 
 mod decide;
-mod hosts;
-mod launcher;
-mod protocol;
-mod read_only;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
-use std::{env, fs, thread};
-
-use clap::ValueEnum;
-use serde_json::{Value, json};
+use std::{env, thread};
 
 pub use decide::Decision;
-pub use hosts::opencode::twins as opencode_twins;
+use serde_json::{Value, json};
 
-use crate::{Exit, call, paths};
+use super::agents;
+use super::host::{Request, protocol};
+use crate::Exit;
+use crate::agent::Agent;
 
+const REASON: &str = "RTK auto-rewrite";
 /// After this long, for whatever reason, the original command runs.
 const DEADLINE: Duration = Duration::from_secs(2);
 /// As much as a main thread has, for the bash parser.
 const STACK_BYTES: usize = 8 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Agent {
-    Claude,
-    Codex,
-    Copilot,
-    Cursor,
-    Gemini,
-    Antigravity,
-    Droid,
-    Trae,
-    Vibe,
-    Opencode,
-    #[value(alias = "omp")]
-    Pi,
-    Hermes,
-}
-
-/// One command that an agent is about to run.
-struct Request {
-    agent: Agent,
-    command: String,
-    cwd: PathBuf,
-    /// All that the agent sent.
-    payload: Value,
-}
-
-impl Request {
-    fn new(agent: Agent, command: &str, payload: Value) -> Self {
-        let cwd = payload["cwd"].as_str().map(PathBuf::from).filter(|cwd| cwd.is_absolute());
-        let cwd = cwd.or_else(|| env::current_dir().ok()).unwrap_or_default();
-        Self { agent, command: command.into(), cwd, payload }
-    }
-}
-
 /// What to print for the JSON on stdin.
 pub fn answer_stdin(agent: Agent) -> Option<Value> {
+    let protocols = agents::of(agent).protocols;
     let answer = guarded(move || {
-        let (payload, form) = protocol::read(agent, io::stdin().lock())?;
-        let request = Request::new(agent, form.command(), payload);
-        form.answer(decide::decide(&request))
+        let (payload, form) = protocol::read(protocols, io::stdin().lock())?;
+        Some(match decide::decide(&Request::new(agent, form.command(), payload)) {
+            Decision::Pass => return None,
+            Decision::Deny(reason) => form.answer(Some("deny"), reason, None),
+            Decision::Ask { command, reason } => form.answer(Some("ask"), reason, Some(command)),
+            Decision::Rewrite { command, approve } => {
+                form.answer(approve.then_some("allow"), REASON.into(), Some(command))
+            }
+        })
     });
-    answer.flatten().or_else(|| protocol::no_opinion(agent))
+    answer.flatten().or_else(|| protocols.iter().any(|protocol| protocol.needs_answer).then(|| json!({})))
 }
 
 /// For upstream's OpenCode plugin, which knows only `{"command": ...}` and `{}`.
 pub fn answer_opencode(command: String, profile: Option<String>) -> Value {
-    let request = Request::new(Agent::Opencode, &command, json!({"agent": profile}));
+    let request = Request::new(Agent::OpenCode, &command, json!({"agent": profile}));
     match guarded(move || decide::decide_unable_to_block(&request)).flatten() {
         Some(command) => json!({"command": command}),
         None => json!({}),
@@ -86,8 +55,10 @@ pub fn check(agent: Agent, command: &str) -> Decision {
 /// `rtk rewrite` for rtk's own plugins, which name their agent in RTK_REWRITE_HOST. Stdout and the
 /// status are as usual; what rtk's rules say is one line of JSON on stderr.
 pub fn answer_plugin(command: &str) -> crate::Result<Option<Exit>> {
-    let named = env::var("RTK_REWRITE_HOST").ok().and_then(|name| Agent::from_str(&name, false).ok());
-    let Some(agent @ (Agent::Opencode | Agent::Pi | Agent::Hermes)) = named else { return Ok(None) };
+    let named = env::var("RTK_REWRITE_HOST").ok().and_then(|name| Agent::named(&name));
+    let has_plugin =
+        |&agent: &Agent| agents::of(agent).hook.is_some() && agents::of(agent).protocols.is_empty();
+    let Some(agent) = named.filter(has_plugin) else { return Ok(None) };
     let rules = env::var("RTK_REWRITE_RULES").ok().and_then(|text| serde_json::from_str::<Value>(&text).ok());
     let request = Request::new(agent, command, json!({"rules": rules}));
     let (text, note, status) = match decide::decide(&request) {
@@ -102,19 +73,6 @@ pub fn answer_plugin(command: &str) -> crate::Result<Option<Exit>> {
     note.iter().try_for_each(|note| writeln!(io::stderr(), "{note}"))?;
     io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush())?;
     Ok(Some(Exit::Code(status)))
-}
-
-/// `rtk` if PATH leads to this binary, and else its path, as a shell word.
-pub fn program_word() -> String {
-    let real = |path: PathBuf| fs::canonicalize(path).ok();
-    if which::which_global("rtk").ok().and_then(real) == env::current_exe().ok().and_then(real) {
-        return "rtk".into();
-    }
-    own_path_word()
-}
-
-fn own_path_word() -> String {
-    paths::own_binary().map_or("rtk".into(), |path| call::quote(&path.to_string_lossy()))
 }
 
 /// `None` when the job panics or outlasts the deadline.

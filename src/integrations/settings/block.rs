@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Edited, Fault};
+use super::Edited;
+use crate::files::Fault;
 
 #[derive(Clone, Copy)]
 pub struct Markers {

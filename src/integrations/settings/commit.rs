@@ -5,18 +5,35 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::encoding;
-use super::plan::File;
 use super::receipts::{self, Receipts, Record};
+use crate::files::sha256;
 use crate::{Context, Error, Result, paths, sys, warn};
 
-pub fn all(writes: &[(File, Option<Record>)]) -> Result<()> {
-    if writes.is_empty() {
-        return Ok(());
+/// The change of one file.
+#[derive(Clone, Default)]
+pub struct FileWrite {
+    /// With links resolved.
+    pub real: PathBuf,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub executable: bool,
+    /// `before` is a whole file of rtk's that rtk did not write.
+    pub needs_backup: bool,
+}
+
+impl FileWrite {
+    pub fn backup_path(&self) -> Option<PathBuf> {
+        let hash = sha256(self.before.as_ref().filter(|_| self.needs_backup)?);
+        let name = format!("{}-{}", &hash[..8], self.real.file_name()?.display());
+        Some(paths::data_dir()?.join("replaced").join(name))
     }
+}
+
+pub fn all(writes: &[(FileWrite, Option<Record>)]) -> Result<()> {
     // Two installs at once take turns. Locking a folder that exists anyway leaves no file behind.
     let _turn = paths::home().and_then(|home| fs::File::open(home).ok()).filter(|home| home.lock().is_ok());
     let mut receipts = Receipts::load();
-    let mut done: Vec<(&File, Option<Metadata>)> = Vec::new();
+    let mut done: Vec<(&FileWrite, Option<Metadata>)> = Vec::new();
     for (file, _) in writes {
         let old = fs::metadata(&file.real).ok();
         if let Err(error) = write(file, old.as_ref(), &mut receipts) {
@@ -40,17 +57,11 @@ pub fn all(writes: &[(File, Option<Record>)]) -> Result<()> {
     Ok(())
 }
 
-pub fn backup_path(file: &File) -> Option<PathBuf> {
-    let hash = receipts::sha256(file.before.as_deref().filter(|_| file.needs_backup)?);
-    let name = format!("{}-{}", &hash[..8], file.real.file_name()?.display());
-    Some(paths::data_dir()?.join("replaced").join(name))
-}
-
-fn write(file: &File, old: Option<&Metadata>, receipts: &mut Receipts) -> Result<()> {
+fn write(file: &FileWrite, old: Option<&Metadata>, receipts: &mut Receipts) -> Result<()> {
     if encoding::read(&file.real)? != file.before {
         return Err(Error::new(format!("{} changed meanwhile", file.real.display())).hint("run this again"));
     }
-    if let (Some(backup), Some(text)) = (backup_path(file), &file.before) {
+    if let (Some(backup), Some(text)) = (file.backup_path(), &file.before) {
         let saved = backup.parent().map_or(Ok(()), paths::create_private);
         saved
             .and_then(|()| paths::write_atomically(&backup, text.as_bytes(), None))
@@ -59,7 +70,12 @@ fn write(file: &File, old: Option<&Metadata>, receipts: &mut Receipts) -> Result
     put(file, file.after.as_deref(), old, receipts).context(format!("cannot write {}", file.real.display()))
 }
 
-fn put(file: &File, text: Option<&str>, old: Option<&Metadata>, receipts: &mut Receipts) -> io::Result<()> {
+fn put(
+    file: &FileWrite,
+    text: Option<&str>,
+    old: Option<&Metadata>,
+    receipts: &mut Receipts,
+) -> io::Result<()> {
     let Some(text) = text else {
         return fs::remove_file(&file.real).map(|()| remove_made_folders(&file.real, receipts));
     };
@@ -86,7 +102,7 @@ fn remove_made_folders(path: &Path, receipts: &mut Receipts) {
     }
 }
 
-/// The ledger goes with its last record.
+/// The file goes with its last record.
 fn save(mut receipts: Receipts) -> io::Result<()> {
     let Some(path) = Receipts::path() else { return Ok(()) };
     if receipts.files.is_empty() {

@@ -1,11 +1,9 @@
 //! A file's BOM and line ends, taken off before an edit and put back after it.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
-use super::{Fault, MAX_BYTES};
-use crate::Result;
+use crate::files::{self, Fault};
+use crate::{Context, Result};
 
 const BOM: char = '\u{feff}';
 
@@ -30,23 +28,10 @@ impl Encoding {
     }
 }
 
-/// The file as stored, or `None` when it does not exist.
+/// The file as stored, or `None` when it does not exist. Only UTF-8 can be written back as it was.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    let bytes = match fs::metadata(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(None);
-        }
-        Err(error) => Err(Fault::new(error)),
-        Ok(meta) if !meta.is_file() => Err(Fault::new("not a regular file")),
-        Ok(meta) if meta.len() > MAX_BYTES => {
-            Err(Fault::new(format!("larger than {} MiB, the limit for settings", MAX_BYTES >> 20)))
-        }
-        Ok(_) => fs::read(path).map_err(Fault::new),
-    };
-    let text = bytes.and_then(|bytes| {
-        String::from_utf8(bytes).map_err(|error| {
-            Fault::at_byte(error.as_bytes(), error.utf8_error().valid_up_to(), "not UTF-8 text")
-        })
-    });
-    text.map(Some).map_err(|fault| fault.in_file(path))
+    let text = files::read(path).context(path.display())?.map(String::from_utf8).transpose();
+    text.map_err(|error| {
+        Fault::at_byte(error.as_bytes(), error.utf8_error().valid_up_to(), "not UTF-8 text").in_file(path)
+    })
 }

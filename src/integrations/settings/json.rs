@@ -1,32 +1,10 @@
 //! JSON with comments, edited in place.
 
-use std::path::Path;
-
-use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Value, json};
 
-use super::{Edited, Fault, read_text};
-use crate::Result;
-
-const COMMENTS_AND_TRAILING_COMMAS: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
-
-/// `Null` when the file is missing, empty or all comments.
-pub fn read_json(path: &Path) -> Result<Value> {
-    let Some(text) = read_text(path)? else { return Ok(Value::Null) };
-    Ok(Json::parse(&text).map_err(|fault| fault.in_file(path))?.get(&[]))
-}
+use super::Edited;
+use crate::files::{Fault, JSONC};
 
 /// `keys` lead from the top of the file to a value. Setting makes the objects on the way; removing
 /// also removes those that it leaves empty.
@@ -36,7 +14,7 @@ pub struct Json {
 
 impl Json {
     pub(super) fn parse(text: &str) -> Edited<Self> {
-        let root = CstRootNode::parse(text, &COMMENTS_AND_TRAILING_COMMAS)
+        let root = CstRootNode::parse(text, &JSONC)
             .map_err(|error| Fault::on_line(error.line_display(), error.kind()))?;
         Ok(Self { root })
     }

@@ -5,32 +5,36 @@ use std::fmt;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
+use serde_json::{Value, json};
+
+use super::commit::{self, FileWrite};
 use super::encoding::{self, Encoding};
 use super::receipts::{self, Receipts, Record};
-use super::{Edited, Json, Markers, Toml, Yaml, commit};
+use super::{Edited, Json, Markers, Toml, Yaml, difference};
 use crate::Result;
+use crate::files::sha256;
 
 /// Edits may run twice: an uninstall also cleans the remembered original of any older rtk's entries.
+#[derive(Default)]
 pub struct Edits {
     owner: String,
     installing: bool,
     receipts: Receipts,
     files: Vec<File>,
+    caches: Vec<PathBuf>,
 }
 
-pub(super) struct File {
+struct File {
     /// As the caller named it.
     named: PathBuf,
-    /// With links resolved.
-    pub real: PathBuf,
-    pub before: Option<String>,
-    pub after: Option<String>,
-    /// What an uninstall restores, and the installs that it waits for. Void once someone edits the file.
+    write: FileWrite,
+    /// What an uninstall restores, and the installs that it waits for.
     original: Option<String>,
     owners: BTreeSet<String>,
-    pub executable: bool,
-    /// `before` is a whole file of rtk's that rtk did not write.
-    pub needs_backup: bool,
+    /// It is as rtk last wrote it.
+    is_unedited: bool,
+    /// All of it is rtk's.
+    is_whole: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +56,7 @@ pub struct Change {
 impl Edits {
     /// `owner` names one install, such as `init:claude`, and is the same for its uninstall.
     pub fn install(owner: &str) -> Self {
-        Self { owner: owner.into(), installing: true, receipts: Receipts::load(), files: Vec::new() }
+        Self { owner: owner.into(), installing: true, receipts: Receipts::load(), ..Self::default() }
     }
 
     pub fn uninstall(owner: &str) -> Self {
@@ -72,6 +76,42 @@ impl Edits {
         self.text(path, |text| {
             let json = Json::parse(text)?;
             edit(&json).map(|()| json.text())
+        })
+    }
+
+    /// An install registers `command` as [`Json::set_hook`] does, and an uninstall removes it.
+    pub fn hook(
+        &mut self,
+        path: &Path,
+        (event, matcher): (&str, Option<&str>),
+        command: &str,
+        is_ours: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        let (installing, hook) = (self.installing, json!({"type": "command", "command": command}));
+        self.json(path, |json| {
+            if installing {
+                return json.set_hook(event, matcher, &hook, &is_ours);
+            }
+            json.remove_hooks(event, &is_ours);
+            Ok(())
+        })
+    }
+
+    /// An install leaves `item` in the JSON list at `keys`, and an uninstall removes it.
+    pub fn item(
+        &mut self,
+        path: &Path,
+        keys: &[&str],
+        item: Value,
+        is_ours: impl Fn(&Value) -> bool,
+    ) -> Result<()> {
+        let installing = self.installing;
+        self.json(path, |json| {
+            if installing {
+                return json.set_item(keys, &item, &is_ours);
+            }
+            json.remove_items(keys, &is_ours);
+            Ok(())
         })
     }
 
@@ -100,8 +140,7 @@ impl Edits {
     /// Any edit of a user's file. It sees LF line ends, no BOM, and a missing file as empty.
     pub fn text(&mut self, path: &Path, edit: impl Fn(&str) -> Edited<String>) -> Result<()> {
         let real = resolve(path)?;
-        let was_there =
-            self.receipts.files.get(&receipts::key(&real)).is_some_and(|old| old.original.is_some());
+        let was_there = self.receipts.files.get(&receipts::key(&real)).is_some_and(|old| old.undo.is_some());
         let stays = was_there || path.is_symlink();
         self.change(path, real, |stored| {
             let (encoding, text) = Encoding::split(stored.unwrap_or_default());
@@ -122,7 +161,7 @@ impl Edits {
 
     /// As [`Edits::file`], for a file that can be run.
     pub fn script(&mut self, path: &Path, content: &str) -> Result<()> {
-        self.whole(path, self.installing.then_some(content)).map(|file| file.executable = true)
+        self.whole(path, self.installing.then_some(content)).map(|file| file.write.executable = true)
     }
 
     /// Removes a whole file of rtk's, in an install too.
@@ -132,83 +171,73 @@ impl Edits {
 
     /// As [`Edits::remove_file`], and saves its text, which the user may have edited.
     pub fn retire_file(&mut self, path: &Path) -> Result<()> {
-        self.whole(path, None).map(|file| file.needs_backup = true)
+        self.whole(path, None).map(|file| file.write.needs_backup = true)
     }
 
-    /// The file as planned so far, with LF line ends and no BOM.
-    pub fn read(&self, path: &Path) -> Result<Option<String>> {
-        let real = resolve(path)?;
-        match self.files.iter().find(|file| file.real == real) {
-            Some(file) => Ok(self.outcome(file).map(|stored| Encoding::split(stored).1)),
-            None => super::read_text(path),
-        }
+    /// A folder that the agent makes beside rtk's files, and that an uninstall takes with them.
+    pub fn cache(&mut self, folder: PathBuf) {
+        self.caches.extend((!self.installing).then_some(folder));
     }
 
     /// Empty when all is as it should be.
     pub fn changes(&self) -> Vec<Change> {
         let change = |file: &File| Change {
-            action: match (&file.before, self.outcome(file)) {
+            action: match (&file.write.before, self.outcome(file)) {
                 (None, _) => Action::Create,
                 (_, None) => Action::Remove,
                 _ => Action::Update,
             },
             path: file.named.clone(),
-            backup: commit::backup_path(file),
+            backup: file.write.backup_path(),
         };
         self.changed().map(change).collect()
     }
 
-    /// A unified diff of every change.
+    /// A unified diff of every change, without the user's own text around it.
     pub fn diff(&self) -> String {
         let diff = |file: &File| {
-            let (before, after) = (file.before.as_deref(), self.outcome(file));
+            let (before, after) = (file.write.before.as_deref(), self.outcome(file));
             let name = |text: Option<&str>| text.map_or("/dev/null".into(), |_| receipts::key(&file.named));
-            let lines = similar::TextDiff::from_lines(before.unwrap_or_default(), after.unwrap_or_default());
-            lines.unified_diff().header(&name(before), &name(after)).to_string()
+            let hunks =
+                difference::hunks(before.unwrap_or_default(), after.unwrap_or_default(), !file.is_whole);
+            format!("--- {}\n+++ {}\n{hunks}", name(before), name(after))
         };
         self.changed().map(diff).collect()
     }
 
     /// Makes all the changes, or none.
-    pub fn apply(mut self) -> Result<Vec<Change>> {
-        let changes = self.changes();
-        let mut writes = Vec::new();
-        for mut file in std::mem::take(&mut self.files) {
-            file.after = self.outcome(&file).map(str::to_owned);
-            if file.after != file.before {
-                let record = file.after.as_deref().filter(|_| !file.owners.is_empty()).map(|text| Record {
-                    original: file.original.clone(),
-                    sha256: receipts::sha256(text),
-                    owners: file.owners.clone(),
-                });
-                writes.push((file, record));
-            }
+    pub fn apply(self) -> Result<Vec<Change>> {
+        let write = |file: &File| {
+            let after = self.outcome(file);
+            let record = |text| Record::new(file.original.as_deref(), text, file.owners.clone());
+            let write = FileWrite { after: after.map(str::to_owned), ..file.write.clone() };
+            (write, after.filter(|_| !file.owners.is_empty()).map(record))
+        };
+        let (changes, writes): (_, Vec<_>) = (self.changes(), self.changed().map(write).collect());
+        self.caches.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+        if !writes.is_empty() || self.receipts.holds_copies {
+            commit::all(&writes)?;
         }
-        commit::all(&writes).map(|()| changes)
+        Ok(changes)
     }
 
     fn changed(&self) -> impl Iterator<Item = &File> {
-        self.files.iter().filter(|file| self.outcome(file) != file.before.as_deref())
+        self.files.iter().filter(|file| self.outcome(file) != file.write.before.as_deref())
     }
 
     /// When the last install leaves a file that no one else has edited, the original comes back.
     fn outcome<'a>(&self, file: &'a File) -> Option<&'a str> {
-        let restores = !self.installing && file.owners.is_empty() && self.record(file).is_some();
-        if restores { file.original.as_deref() } else { file.after.as_deref() }
-    }
-
-    /// The file's record, unless someone has edited the file since.
-    fn record(&self, file: &File) -> Option<&Record> {
-        let record = self.receipts.files.get(&receipts::key(&file.real))?;
-        (record.sha256 == receipts::sha256(file.before.as_deref()?)).then_some(record)
+        let restores = !self.installing && file.owners.is_empty() && file.is_unedited;
+        if restores { file.original.as_deref() } else { file.write.after.as_deref() }
     }
 
     fn whole(&mut self, path: &Path, content: Option<&str>) -> Result<&mut File> {
         let real = resolve(path)?;
         let written = self.receipts.files.get(&receipts::key(&real)).map(|record| record.sha256.clone());
         let file = self.change(path, real, |_| Ok(content.map(str::to_owned)))?;
-        let is_foreign = file.before.as_deref().is_some_and(|text| Some(receipts::sha256(text)) != written);
-        file.needs_backup = is_foreign && (content.is_some() || written.is_some());
+        let is_foreign = file.write.before.as_ref().is_some_and(|text| Some(sha256(text)) != written);
+        file.write.needs_backup = is_foreign && (content.is_some() || written.is_some());
+        file.is_whole = true;
         Ok(file)
     }
 
@@ -218,12 +247,12 @@ impl Edits {
         real: PathBuf,
         edit: impl Fn(Option<&str>) -> Edited<Option<String>>,
     ) -> Result<&mut File> {
-        let index = match self.files.iter().position(|file| file.real == real) {
+        let index = match self.files.iter().position(|file| file.write.real == real) {
             Some(index) => index,
             None => self.open(path, real)?,
         };
         let file = &mut self.files[index];
-        let edited = edit(file.after.as_deref());
+        let edited = edit(file.write.after.as_deref());
         let after =
             edited.map_err(|fault| fault.in_file(path).hint("fix it and retry; nothing was changed"))?;
         if !self.installing {
@@ -237,29 +266,22 @@ impl Edits {
             {
                 file.original = cleaned.filter(|text| !is_blank(text) || path.is_symlink());
             }
-        } else if after != file.after {
+        } else if after != file.write.after {
             file.owners.insert(self.owner.clone());
         }
-        file.after = after;
+        file.write.after = after;
         Ok(file)
     }
 
     fn open(&mut self, path: &Path, real: PathBuf) -> Result<usize> {
         let before = encoding::read(path)?;
-        let mut file = File {
-            named: path.into(),
-            real,
-            after: before.clone(),
-            original: before.clone(),
-            before,
-            owners: BTreeSet::new(),
-            executable: false,
-            needs_backup: false,
-        };
-        if let Some(record) = self.record(&file) {
-            (file.original, file.owners) = (record.original.clone(), record.owners.clone());
-        }
-        self.files.push(file);
+        let record = self.receipts.files.get(&receipts::key(&real));
+        let known =
+            record.and_then(|record| Some((record.original(before.as_ref()?)?, record.owners.clone())));
+        let is_unedited = known.is_some();
+        let (original, owners) = known.unwrap_or_else(|| (before.clone(), BTreeSet::new()));
+        let write = FileWrite { real, after: before.clone(), before, ..FileWrite::default() };
+        self.files.push(File { named: path.into(), write, original, owners, is_unedited, is_whole: false });
         Ok(self.files.len() - 1)
     }
 }

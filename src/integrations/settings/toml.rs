@@ -1,16 +1,9 @@
 //! TOML, edited in place.
 
-use std::path::Path;
-
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use super::{Edited, Fault, read_text};
-use crate::Result;
-
-/// An empty document when the file is missing.
-pub fn read_toml(path: &Path) -> Result<Toml> {
-    Toml::parse(&read_text(path)?.unwrap_or_default()).map_err(|fault| fault.in_file(path))
-}
+use super::Edited;
+use crate::files::Fault;
 
 /// `keys` work as in [`super::Json`].
 pub struct Toml {
@@ -25,12 +18,8 @@ impl Toml {
         Ok(Self { document })
     }
 
-    pub fn get(&self, keys: &[&str]) -> Option<&Item> {
-        keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key))
-    }
-
     pub fn get_str(&self, keys: &[&str]) -> Option<&str> {
-        self.get(keys)?.as_str()
+        keys.iter().try_fold(self.document.as_item(), |item, key| item.get(key))?.as_str()
     }
 
     /// A value that is replaced keeps the comments around it.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use serde_json::Value;
 use yaml_edit::{YamlFile, YamlNode};
 
-use super::{Edited, Fault};
+use super::Edited;
+use crate::files::Fault;
 
 /// The parser locates; the edits splice the text, so every other byte stays.
 pub struct Yaml {

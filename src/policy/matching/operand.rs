@@ -57,11 +57,8 @@ fn same_path(pattern: &Path, path: &Path) -> bool {
 }
 
 pub fn absolute(word: &str, folder: &Path) -> PathBuf {
-    let below_home =
-        ["~", "$HOME", "${HOME}"].iter().find_map(|home| Path::new(word).strip_prefix(home).ok());
-    let in_home = below_home.and_then(|rest| Some(paths::home()?.join(rest)));
     let mut path = PathBuf::new();
-    for component in in_home.unwrap_or_else(|| folder.join(word)).components() {
+    for component in paths::in_home(word).unwrap_or_else(|| folder.join(word)).components() {
         match component {
             Component::ParentDir => drop(path.pop()),
             other => path.push(other),

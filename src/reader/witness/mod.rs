@@ -48,18 +48,19 @@ fn is_tool_channel(lineage: &Lineage, fd: Stream) -> bool {
     }
     // An agent that was itself started by a tool command passes that command's marker to all its children.
     let is_fresh = |marker| lineage.root_inherits(marker) == Some(false);
+    let has_fresh_marker = || lineage.agent.marker().is_some_and(is_fresh);
     lineage.is_tool_call()
         && lineage.agent_reads(fd) == Some(true)
         && match lineage.agent {
             Agent::Codex => is_fresh(CODEX_CALL),
-            Agent::Gemini => is_fresh(Agent::Gemini.marker()) && !is_typed_into_gemini(lineage.root),
-            Agent::Copilot => is_fresh(Agent::Copilot.marker()),
+            Agent::Gemini => has_fresh_marker() && !is_typed_into_gemini(lineage.root),
+            Agent::Copilot => has_fresh_marker(),
             // Their internal calls have the marker too, and differ only in that no shell starts them.
             Agent::OpenCode | Agent::Pi => {
                 was_named_by_a_shell() && (is_fresh("_") || runs_script(lineage.root))
             }
             // Hermes runs its file tools through the model's own shell.
-            Agent::Claude | Agent::Hermes => false,
+            _ => false,
         }
 }
 

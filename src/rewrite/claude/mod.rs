@@ -5,6 +5,7 @@ mod settings;
 
 use std::path::{Path, PathBuf};
 
+use crate::agent::Agent;
 use crate::bash::Simple;
 use crate::bash::wrappers::{self, Kind, tool_of};
 use crate::policy::matching::{Subject, absolute, glob};
@@ -31,6 +32,11 @@ pub struct Rules {
     commands: Vec<(Ruling, String)>,
     /// Patterns of absolute paths.
     reads: Vec<(Ruling, String)>,
+    /// Prefixes of the commands that Claude runs outside its sandbox.
+    pub unsandboxed: Vec<String>,
+    /// An organisation has set aside the rules of users and projects.
+    pub are_managed_only: bool,
+    pub why_hooks_are_off: Option<String>,
     /// Files that could not be read. Their rules are unknown, so nothing counts as allowed.
     pub problems: Vec<String>,
 }
@@ -111,6 +117,13 @@ impl Rules {
             _ => {}
         }
     }
+}
+
+/// Claude's shell has its own `grep` and `find`. Behind `rtk` the system's would run, and search the files
+/// that git ignores.
+pub fn has_own(call: &[String]) -> bool {
+    call.first().is_some_and(|program| ["grep", "find"].contains(&program.as_str()))
+        && Agent::Claude.is_marked()
 }
 
 /// `foo:*` and `foo *` are whole leading words; without a `*` the text must be equal.

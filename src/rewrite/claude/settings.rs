@@ -1,67 +1,58 @@
 //! Claude Code's settings files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
 use super::{Rules, Ruling};
-use crate::config::read_file;
-use crate::paths;
+use crate::agent::Agent;
+use crate::{files, paths};
 
-const MANAGED: [&str; 2] = [
-    "/etc/claude-code/managed-settings.json",
-    "/Library/Application Support/ClaudeCode/managed-settings.json",
-];
+const MANAGED: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+const NAMES: [&str; 2] = ["settings.json", "settings.local.json"];
 
 impl Rules {
     /// The rules that hold for a command in `folder`. Deny and ask rules count from every project around
-    /// it, and allow rules from the nearest alone.
+    /// it, and all else from the nearest alone. Files are read in rising precedence.
     pub fn load(folder: &Path) -> Self {
         let mut rules = Self { folder: folder.to_owned(), ..Self::default() };
-        let user = paths::from_variable("CLAUDE_CONFIG_DIR").or_else(|| Some(paths::home()?.join(".claude")));
-        for file in MANAGED.iter().map(PathBuf::from).chain(user.map(|user| user.join("settings.json"))) {
-            rules.add_file(&file, file.parent().unwrap_or(folder), true);
+        if let Ok(user) = Agent::Claude.home() {
+            rules.add_file(&user.join(NAMES[0]), &user, true);
         }
-        let named = paths::from_variable("CLAUDE_PROJECT_DIR");
-        let home = paths::home();
+        let (named, home) = (paths::from_variable("CLAUDE_PROJECT_DIR"), paths::home());
         let mut is_nearest = true;
-        for project in named.as_deref().into_iter().chain(folder.ancestors()) {
+        let around = folder.ancestors().filter(|&project| Some(project) != named.as_deref());
+        for project in named.as_deref().into_iter().chain(around) {
             // The files in the home folder are the user's own, and a project only for work right there.
             if Some(project) != home.as_deref() || project == folder {
-                let found = ["settings.json", "settings.local.json"]
-                    .map(|name| rules.add_file(&project.join(".claude").join(name), project, is_nearest));
-                is_nearest &= found == [false; 2] && named.is_none();
+                let files = NAMES.map(|name| project.join(".claude").join(name));
+                files.iter().for_each(|file| rules.add_file(file, project, is_nearest));
+                is_nearest = is_nearest && named.is_none() && !files.iter().any(|file| file.exists());
             }
+        }
+        for managed in MANAGED.map(Path::new) {
+            rules.add_file(&managed.join("managed-settings.json"), managed, true);
         }
         rules
     }
 
-    /// Adds the rules of parsed settings. A `Read(/path)` starts at `root`.
+    /// Adds parsed settings. A `Read(/path)` starts at `root`.
     pub fn add_settings(&mut self, settings: &Value, root: &Path, with_allow: bool) {
+        let texts = |list| Value::as_array(list).into_iter().flatten().filter_map(Value::as_str);
         let lists = [("deny", Ruling::Deny), ("ask", Ruling::Ask), ("allow", Ruling::Allow)];
         for (key, verdict) in lists.into_iter().filter(|list| with_allow || list.1 != Ruling::Allow) {
-            let listed = settings["permissions"][key].as_array().into_iter().flatten();
-            listed.filter_map(Value::as_str).for_each(|rule| self.add_from(verdict, rule, root));
+            texts(&settings["permissions"][key]).for_each(|rule| self.add_from(verdict, rule, root));
         }
+        self.unsandboxed.extend(texts(&settings["sandbox"]["excludedCommands"]).map(String::from));
+        self.are_managed_only |= settings["allowManagedPermissionRulesOnly"] == true;
     }
 
-    /// Whether the file exists.
-    fn add_file(&mut self, file: &Path, root: &Path, with_allow: bool) -> bool {
-        let parsed = match read_file(file) {
-            Ok(None) => return false,
-            Ok(Some(bytes)) => parse(&encoding_rs::UTF_8.decode(&bytes).0),
-            Err(error) => Err(error.to_string()),
-        };
-        match parsed {
-            Ok(settings) => self.add_settings(&settings, root, with_allow),
-            Err(cause) => self.problems.push(format!("{}: {cause}", file.display())),
+    pub fn add_file(&mut self, file: &Path, root: &Path, is_in_force: bool) {
+        let read = files::read_json(file).map_err(|error| self.problems.push(error.to_string()));
+        let Ok(settings) = read else { return };
+        self.add_settings(&settings, root, is_in_force);
+        if let Some(is_off) = settings["disableAllHooks"].as_bool().filter(|_| is_in_force) {
+            self.why_hooks_are_off = is_off.then(|| format!("{} sets disableAllHooks", file.display()));
         }
-        true
     }
-}
-
-fn parse(text: &str) -> Result<Value, String> {
-    let parsed: Option<Value> =
-        jsonc_parser::parse_to_serde_value(text, &Default::default()).map_err(|error| error.to_string())?;
-    Ok(parsed.unwrap_or_default())
 }

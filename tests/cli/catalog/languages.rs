@@ -1,6 +1,6 @@
 //! The tools of JavaScript, Python, Go and C through the shims: what runs, what is said, what stays raw.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use rtk::Call;
@@ -81,13 +81,19 @@ fn npm_runs_the_lint_script_that_the_project_has() {
     assert!(!sandbox.project.join("eslint-ran").exists());
 }
 
+/// The file `out` gets what the model reads, as it comes.
+fn read_into_out(sandbox: &Sandbox, command: &str) -> std::process::Child {
+    sandbox.write("out", "");
+    let script = format!("set -o pipefail; rtk shim exec -- {command} | cat >out");
+    sandbox.command("bash").args(["-c", &script]).spawn().unwrap()
+}
+
 #[test]
 fn a_script_that_stays_up_has_shown_that_it_is_ready() {
     for script in ["dev", "backend"] {
         let sandbox = Sandbox::new();
         sandbox.tool("npm", "seq 100; echo READY; until [ -e stop ] || [ ! -e out ]; do sleep 0.05; done");
-        let out = File::create(sandbox.project.join("out")).unwrap();
-        let mut child = sandbox.shimmed_command(&format!("npm run {script}")).stdout(out).spawn().unwrap();
+        let mut child = read_into_out(&sandbox, &format!("npm run {script}"));
         eventually("READY is shown", || sandbox.read("out").contains("READY"));
         sandbox.write("stop", "");
         assert!(child.wait().unwrap().success());
@@ -100,8 +106,7 @@ fn a_go_test_that_hangs_is_named() {
     let passes = "for n in $(seq 20); do echo \"=== RUN   Test$n\"; echo \"--- PASS: Test$n (0.00s)\"; done";
     let waits = "until [ -e stop ] || [ ! -e out ]; do sleep 0.05; done";
     sandbox.tool("go", &format!("{passes}; echo '=== RUN   TestHangs'; {waits}"));
-    let out = File::create(sandbox.project.join("out")).unwrap();
-    let mut child = sandbox.shimmed_command("go test -v").stdout(out).spawn().unwrap();
+    let mut child = read_into_out(&sandbox, "go test -v");
     eventually("the test is named", || sandbox.read("out").contains("TestHangs"));
     sandbox.write("stop", "");
     child.wait().unwrap();

@@ -92,6 +92,7 @@ fn the_agents_home_variables_are_honoured() {
         ("CLAUDE_CONFIG_DIR", "claude", "settings.json"),
         ("CODEX_HOME", "codex", "hooks.json"),
         ("COPILOT_HOME", "copilot", "hooks/rtk-rewrite.json"),
+        ("CURSOR_CONFIG_DIR", "cursor", "hooks.json"),
         ("GEMINI_CLI_HOME", "gemini", ".gemini/settings.json"),
         ("HERMES_HOME", "hermes", "config.yaml"),
         ("PI_CODING_AGENT_DIR", "pi", "extensions/rtk.ts"),

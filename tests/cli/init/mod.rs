@@ -38,7 +38,7 @@ fn in_home(sandbox: &Sandbox, path: &str, text: impl ToString) -> PathBuf {
 }
 
 fn read_json(sandbox: &Sandbox, path: &str) -> Value {
-    rtk::integrations::settings::read_json(&sandbox.home.join(path)).unwrap()
+    rtk::files::read_json(&sandbox.home.join(path)).unwrap()
 }
 
 /// The hook's answer, or `Null`. With `flags`, it runs below a process that has the agent's name and

@@ -153,13 +153,54 @@ fn without_the_ledger_the_entries_still_go() {
 }
 
 #[test]
-fn a_ledger_of_version_1_is_read() {
+fn the_users_keys_are_in_no_preview_and_in_no_record() {
+    let files = [
+        (".gemini/.env", "# hush-a\r\nHUSH_KEY=hush-b"),
+        (SETTINGS, "{\"env\":{\"HUSH\":\"hush c!\"},\"apiKeyHelper\":\"hush-d\"}"),
+        (".pi/agent/settings.json", "{\n  \"shellCommandPrefix\": \"export T=hush-e\"\n}\n"),
+        (".codex/config.toml", "[shell_environment_policy]\nset = { HUSH = 'hush-f' } # hush\n"),
+        (".hermes/config.yaml", "{api_key: hush-g, plugins: {enabled: [hush]}}\n"),
+        (".profile", "export T=hush-h\n"),
+    ];
     let sandbox = Sandbox::new();
-    let written = "<!-- rtk-instructions v2 -->\n<!-- /rtk-instructions -->\n";
-    let path = sandbox.write(".clinerules", written);
-    let record = json!({"original": "was", "sha256": rtk::integrations::settings::sha256(written), "owners": ["init:cline"]});
-    let ledger = json!({"version": 1, "files": {path.to_str().unwrap(): record}, "folders": []});
-    in_home(&sandbox, ".local/share/rtk/installs.json", ledger);
+    let paths = files.map(|(file, text)| in_home(&sandbox, file, text));
+    let run = |script: &str| {
+        let printed =
+            sandbox.bash(&format!("set -e; {script}; cat ~/.local/share/rtk/installs.json || :")).ok();
+        assert!(!printed.to_lowercase().contains("hush"), "{printed}");
+        printed
+    };
+    let all = "--agent claude,codex,gemini,copilot,pi";
+    let preview = run(&format!("rtk shim install {all} --dry-run; rtk init --agent hermes --dry-run"));
+    assert!(preview.contains("\n+BASH_ENV='") && preview.contains("\"SessionStart\": ["), "{preview}");
+    assert!(
+        run(&format!("rtk shim install {all}; rtk init -g; rtk init --agent hermes")).contains("\"undo\"")
+    );
+    let undo = |flag| {
+        format!(
+            "rtk shim uninstall {all} {flag}; for a in claude hermes; do rtk init -g --agent $a --uninstall {flag}; done"
+        )
+    };
+    assert!(run(&undo("--dry-run")).contains("\n-BASH_ENV='"));
+    run(&undo(""));
+    assert_eq!(paths.map(|path| sandbox.read(path)), files.map(|(_, text)| text));
+}
+
+#[test]
+fn a_ledger_of_version_1_still_undoes_and_loses_its_copies() {
+    let sandbox = Sandbox::new();
+    let written = "hush\n\n<!-- rtk-instructions v2 -->\n<!-- /rtk-instructions -->\n";
+    let [kept, edited] = [".clinerules", ".windsurfrules"].map(|name| sandbox.write(name, written));
+    let record =
+        |owner| json!({"original": "hush", "sha256": rtk::files::sha256(written), "owners": [owner]});
+    let files = json!({kept.to_str().unwrap(): record("init:cline"), edited.to_str().unwrap(): record("init:windsurf")});
+    let ledger = json!({"version": 1, "files": files, "folders": []});
+    let ledger = in_home(&sandbox, ".local/share/rtk/installs.json", ledger);
+    sandbox.write(&edited, written.replace("hush", "new"));
+
+    init(&sandbox, "--agent kimi --uninstall").ok();
+    assert!(!sandbox.read(ledger).contains("hush"));
     init(&sandbox, "--agent cline --uninstall").ok();
-    assert_eq!(sandbox.read(&path), "was");
+    init(&sandbox, "--agent windsurf --uninstall").ok();
+    assert_eq!([sandbox.read(kept), sandbox.read(edited)], ["hush", "new\n"]);
 }

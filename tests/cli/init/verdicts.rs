@@ -98,6 +98,15 @@ fn only_what_claude_runs_unasked_is_approved() {
 }
 
 #[test]
+fn claudes_own_grep_and_find_are_left_to_it() {
+    let sandbox = with_claude_rules(json!({"allow": ["Bash"]}));
+    for rewriter in ["hook check", "rewrite"] {
+        let ran = sandbox.bash(&format!("CLAUDECODE=1 rtk {rewriter} 'grep -rn KEY .; find .; ls'"));
+        assert_eq!(ran.stdout.trim_end(), "grep -rn KEY .; find .; rtk ls");
+    }
+}
+
+#[test]
 fn a_rule_for_rtk_itself_allows_nothing_new() {
     let sandbox = with_claude_rules(json!({"allow": ["Bash(rtk:*)"]}));
     check(&sandbox, "claude", None, &[("git push", "-"), ("timeout 5 git push", "-")]);

@@ -107,10 +107,7 @@ fn unreadable_settings_allow_nothing() {
     let sandbox = with_settings();
     sandbox.write(".claude/settings.json", "{\n\"permissions\": [}");
     let ran = sandbox.rtk(&["rewrite", "git status"]);
-    assert!(
-        ran.code() == 3 && ran.stderr.contains("settings.json") && ran.stderr.contains("line 2"),
-        "{ran:?}"
-    );
+    assert!(ran.code() == 3 && ran.stderr.contains("settings.json:2: "), "{ran:?}");
 }
 
 #[test]

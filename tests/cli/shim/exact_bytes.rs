@@ -144,3 +144,18 @@ fn error_messages_keep_the_tools_name() {
         assert_eq!(sandbox.shimmed(script).ok(), sandbox.bash(script).ok());
     }
 }
+
+#[test]
+fn a_file_is_stamped_only_if_it_is_an_agents_channel() {
+    let sandbox = Sandbox::new();
+    sandbox.git_repository();
+    let exact = sandbox.bash("git status").ok();
+    for redirection in [">../p", ">>../p 2>&1"] {
+        sandbox.bash(&format!("rm -f ../p; rtk shim exec -- git status {redirection}")).ok();
+        assert_eq!(sandbox.read("../p"), exact);
+    }
+    sandbox.bash("rtk shim exec -- git diff >../p && git apply -R --check ../p").ok();
+    let channel = sandbox.write("../claude-0/tasks/a.output", "");
+    sandbox.bash(&format!("CLAUDECODE=1 rtk shim exec -- git status >>{}", channel.display())).ok();
+    assert!((1..exact.len()).contains(&sandbox.read(channel).len()));
+}

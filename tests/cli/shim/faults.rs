@@ -116,7 +116,7 @@ fn too_few_descriptors_for_a_pipe_mean_raw_output() {
 #[test]
 fn two_hundred_calls_at_once_each_keep_their_own_output() {
     let sandbox = failing_make();
-    sandbox.bash("for n in {1..200}; do { rtk shim exec -- make $((3000 + n)); echo $?; } >$n.log 2>&1 & done; wait").ok();
+    sandbox.bash("for n in {1..200}; do { rtk shim exec -- make $((3000 + n)); echo $?; } 2>&1 | cat >$n.log & done; wait").ok();
     for n in 1..=200 {
         let log = sandbox.read(format!("{n}.log"));
         assert!(log.ends_with(&format!("\n{}\n[exit 3]\n3\n", 3000 + n)), "{log}");

@@ -107,7 +107,8 @@ class Agent(ABC):
 class Claude(Agent):
     name = "claude"
     # The mode that skips all prompts is not for root, which CI is.
-    permissive = ("--allowedTools", "Bash,Read,Edit,Write,Grep,Glob")
+    # To name Grep or Glob here would also take away the `grep` and `find` that users have.
+    permissive = ("--allowedTools", "Bash,Read,Edit,Write")
 
     def configure(self, home: Path, url: str) -> None:
         (home / ".claude").mkdir(exist_ok=True)

@@ -1,0 +1,177 @@
+//! The agents that rtk knows. What it installs in each is in `integrations/agents/`.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{self, PathBuf};
+
+use crate::call::file_name;
+use crate::{Result, paths};
+
+struct Row {
+    name: &'static str,
+    title: &'static str,
+    /// The folder of its settings. `${NAME:-x}` is the variable, or else `x` in the home folder.
+    home: &'static str,
+    marker: Option<&'static str>,
+    /// Set if rtk can tell its processes: a part of its script's path, where the name does not tell.
+    process: Option<&'static str>,
+}
+
+macro_rules! agents {
+    ($($agent:ident $name:literal $title:literal $home:literal
+        $(marker $marker:literal)? $(process $process:literal)?;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Agent { $($agent),* }
+
+        impl Agent {
+            pub const ALL: [Agent; ROWS.len()] = [$(Agent::$agent),*];
+        }
+
+        const ROWS: &[Row] = &[$(Row {
+            name: $name,
+            title: $title,
+            home: $home,
+            marker: [$(Some($marker),)? None][0],
+            process: [$(Some($process),)? None][0],
+        }),*];
+    };
+}
+
+agents! {
+    Claude "claude" "Claude Code" "${CLAUDE_CONFIG_DIR:-.claude}"
+        marker "CLAUDECODE" process "/@anthropic-ai/claude-code/";
+    Codex "codex" "Codex" "${CODEX_HOME:-.codex}" marker "CODEX_THREAD_ID" process "";
+    Gemini "gemini" "Gemini CLI" "${GEMINI_CLI_HOME:-}.gemini"
+        marker "GEMINI_CLI_IN_SHELL" process "/@google/gemini-cli/";
+    Copilot "copilot" "Copilot" "${COPILOT_HOME:-.copilot}"
+        marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/";
+    OpenCode "opencode" "OpenCode" "${XDG_CONFIG_HOME:-.config}opencode" marker "OPENCODE_PID" process "";
+    Pi "pi" "Pi" "${PI_CODING_AGENT_DIR:-.pi/agent}" marker "PI_CODING_AGENT" process "";
+    Hermes "hermes" "Hermes" "${HERMES_HOME:-.hermes}" marker "HERMES_SESSION_ID" process "";
+    Cursor "cursor" "Cursor" "${CURSOR_CONFIG_DIR:-.cursor}" marker "CURSOR_AGENT";
+    Cline "cline" "Cline" ".cline" marker "CLINE_ACTIVE";
+    Windsurf "windsurf" "Windsurf" ".codeium/windsurf";
+    Antigravity "antigravity" "Antigravity" ".gemini/antigravity";
+    Droid "droid" "Droid" ".factory";
+    Kilocode "kilocode" "Kilo Code" ".kilocode";
+    Kimi "kimi" "Kimi" ".kimi";
+    Omp "omp" "Oh My Pi" ".omp/agent";
+    Trae "trae" "Trae" ".trae";
+    Vibe "vibe" "Vibe" "${VIBE_HOME:-.vibe}";
+}
+
+impl Agent {
+    fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    /// As in `--agent`. Also the name of its program.
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    pub fn title(self) -> &'static str {
+        self.row().title
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|agent| agent.name() == name)
+    }
+
+    /// The folder of its settings.
+    pub fn home(self) -> Result<PathBuf> {
+        let (named, usual, below) = self.home_parts();
+        let mut home = match named {
+            Some(named) => paths::in_home(&named).map_or_else(|| path::absolute(&named), Ok)?,
+            None => paths::required_home()?.join(usual),
+        };
+        home.extend(Some(below).filter(|below| !below.is_empty()));
+        Ok(home)
+    }
+
+    /// What its variable names, the default for that, and the folder below either.
+    fn home_parts(self) -> (Option<PathBuf>, &'static str, &'static str) {
+        let home = self.row().home;
+        let parts = || {
+            let (variable, rest) = home.strip_prefix("${")?.split_once(":-")?;
+            let (usual, below) = rest.split_once('}')?;
+            Some((env::var_os(variable).filter(|value| !value.is_empty()).map(Into::into), usual, below))
+        };
+        parts().unwrap_or((None, home, ""))
+    }
+
+    /// Whether it is installed here, or has been used.
+    pub fn is_found(self) -> bool {
+        self.home().is_ok_and(|home| home.is_dir()) || which::which(self.name()).is_ok()
+    }
+
+    /// A variable that its tool commands have. Hooks and internal calls may have it too.
+    pub fn marker(self) -> Option<&'static str> {
+        self.row().marker
+    }
+
+    /// Whether rtk can tell its processes, and so follow its calls.
+    pub fn is_witnessed(self) -> bool {
+        self.row().process.is_some()
+    }
+
+    /// Whether this process has the marker of an agent that is witnessed.
+    pub fn is_marked(self) -> bool {
+        self.is_witnessed() && self.marker().and_then(env::var_os).is_some_and(|value| !value.is_empty())
+    }
+
+    /// The agent that a process with these arguments is.
+    pub fn of_process(arguments: &[OsString]) -> Option<Self> {
+        let (program, rest) = arguments.split_first()?;
+        let is_interpreter = matches!(stem(program), "node" | "nodejs" | "bun" | "Python")
+            || stem(program).starts_with("python");
+        if !is_interpreter {
+            return Self::of_file(program);
+        }
+        let script = rest.iter().find(|word| !word.as_encoded_bytes().starts_with(b"-"))?;
+        let is_in = |folder: &str| !folder.is_empty() && script.to_string_lossy().contains(folder);
+        let package = Self::ALL.into_iter().find(|agent| agent.row().process.is_some_and(is_in));
+        package.or_else(|| Self::of_file(script))
+    }
+
+    fn of_file(file: &OsStr) -> Option<Self> {
+        match stem(file) {
+            // Its sandbox helper, and releases that are named after their platform.
+            name if name.starts_with("codex-") => Some(Self::Codex),
+            name => Self::named(name.strip_suffix("-wrapped").unwrap_or(name)).filter(|it| it.is_witnessed()),
+        }
+    }
+}
+
+/// `opencode` for `/bin/.opencode` and `opencode.exe`.
+fn stem(file: &OsStr) -> &str {
+    let name = file_name(file).to_str().unwrap_or_default().trim_start_matches('.');
+    name.strip_suffix(".exe").or(name.strip_suffix(".js")).unwrap_or(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Agent::*;
+    use super::*;
+
+    #[test]
+    fn a_process_is_told_by_its_program_or_script_and_never_by_an_argument() {
+        let cases = [
+            ("/x/bin/codex exec go", Some(Codex)),
+            ("codex-linux-sandbox --sandbox-policy-cwd /x", Some(Codex)),
+            ("node --max-old-space-size=99 /usr/bin/gemini -p go", Some(Gemini)),
+            ("node /x/node_modules/@google/gemini-cli/dist/index.js", Some(Gemini)),
+            ("/x/opencode.exe run", Some(OpenCode)),
+            ("/venv/bin/python3.11 /venv/bin/hermes chat", Some(Hermes)),
+            ("pi", Some(Pi)),
+            ("python3 pi.py", None),
+            ("node build.js gemini", None),
+            ("/home/codex/bin/make claude", None),
+            ("node", None),
+        ];
+        for (command, agent) in cases {
+            let words: Vec<OsString> = command.split(' ').map(Into::into).collect();
+            assert_eq!(Agent::of_process(&words), agent, "{command}");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Pi, and its fork Oh My Pi. The carrier is one more line in the setting `shellCommandPrefix`, which runs
+//! in each tool shell.
+
+use std::env;
+use std::path::PathBuf;
+
+use super::{Carrier, Integration, Login, Obstacle, PLAIN, Scope};
+use crate::Result;
+use crate::agent::Agent;
+use crate::files::{Fault, read_json};
+use crate::integrations::scripts::{BASH_ENV, COMMAND, LINKS, Scripts, TOOL, is_ours};
+use crate::integrations::settings::Edits;
+
+pub const PI: Integration = Integration {
+    scope: Scope::Either(".pi"),
+    hook: Some(|plan, setup| plan.file(&setup.path("extensions/rtk.ts"), PLUGIN)),
+    carrier: Some(Carrier { edit, has_entry, obstacle, login: Login::Nothing }),
+    ..PLAIN
+};
+
+pub const OMP: Integration = Integration { scope: Scope::Either(".omp"), carrier: None, ..PI };
+
+const PLUGIN: &str = include_str!("../../../hooks/pi/rtk.ts");
+const KEY: &str = "shellCommandPrefix";
+
+fn settings() -> Result<PathBuf> {
+    Ok(Agent::Pi.home()?.join("settings.json"))
+}
+
+fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
+    let (installing, line) = (plan.is_install(), scripts.source(TOOL));
+    plan.json(&settings()?, |json| {
+        let value = json.get(&[KEY]);
+        let old = value.as_str().unwrap_or_default();
+        if !installing && !is_ours(old) {
+            return Ok(());
+        }
+        if !value.is_string() && !value.is_null() {
+            return Err(Fault::new(format!("`{KEY}` is not a string")));
+        }
+        let users = old.split('\n').filter(|line| !old.is_empty() && !is_ours(line));
+        // Last, so that it follows the user's own changes to PATH.
+        let lines: Vec<&str> = users.chain(installing.then_some(line.as_str())).collect();
+        if lines.is_empty() {
+            json.remove(&[KEY]);
+            return Ok(());
+        }
+        json.set(&[KEY], &lines.join("\n").into())
+    })?;
+    scripts.write(plan, &[TOOL, COMMAND, LINKS, BASH_ENV])
+}
+
+fn has_entry() -> Result<bool> {
+    Ok(read_json(&settings()?)?[KEY].as_str().is_some_and(is_ours))
+}
+
+fn obstacle() -> Result<Option<Obstacle>> {
+    let file = env::current_dir()?.join(".pi/settings.json");
+    Ok(read_json(&file)?[KEY].as_str().filter(|prefix| !is_ours(prefix)).map(|_| Obstacle {
+        why: format!("`{KEY}` in {} replaces the carrier's", file.display()),
+        fix: "rtk shim launch -- pi".into(),
+    }))
+}

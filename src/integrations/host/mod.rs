@@ -1,0 +1,115 @@
+//! An agent as a hook meets it: what it sends, and what it would say to a command before and after a rewrite.
+
+mod launcher;
+mod listed;
+pub mod protocol;
+pub mod read_only;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+pub use launcher::AgentProcess;
+pub use listed::{Listed, Pattern};
+pub use protocol::{Protocol, Reply};
+use serde_json::Value;
+
+use crate::agent::Agent;
+use crate::rewrite::{Rewrite, Step};
+use crate::{call, paths};
+
+/// One command that an agent is about to run.
+pub struct Request {
+    pub agent: Agent,
+    pub command: String,
+    pub cwd: PathBuf,
+    /// All that the agent sent.
+    pub payload: Value,
+}
+
+impl Request {
+    pub fn new(agent: Agent, command: &str, payload: Value) -> Self {
+        let cwd = payload["cwd"].as_str().map(PathBuf::from).filter(|cwd| cwd.is_absolute());
+        let cwd = cwd.or_else(|| env::current_dir().ok()).unwrap_or_default();
+        Self { agent, command: command.into(), cwd, payload }
+    }
+
+    /// The agent's own process, if it started this hook.
+    pub fn launcher(&self) -> Option<AgentProcess> {
+        AgentProcess::find().filter(|launcher| launcher.is(self.agent))
+    }
+
+    /// `folder/name` in the home folder, and in the working folder and each above it.
+    pub fn layers(&self, folder: &str, name: &str) -> Vec<PathBuf> {
+        let roots = paths::home().into_iter().chain(self.cwd.ancestors().map(PathBuf::from));
+        roots.map(|root| root.join(folder).join(name)).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Objection {
+    Asks,
+    Denies,
+}
+
+pub const ASKS: Option<Objection> = Some(Objection::Asks);
+pub const DENIES: Option<Objection> = Some(Objection::Denies);
+
+/// The part of a rewrite that leaves the agent's verdict as it was.
+pub enum Permit<'a> {
+    /// With `approve`, only if the hook also approves the command.
+    All {
+        approve: bool,
+    },
+    Steps(Vec<&'a Step>),
+}
+
+impl<'a> Permit<'a> {
+    pub const NONE: Self = Self::Steps(Vec::new());
+
+    pub fn those(plan: &'a Rewrite, keep: impl Fn(&Step) -> bool) -> Self {
+        Self::Steps(plan.steps.iter().filter(|step| keep(step)).collect())
+    }
+}
+
+pub trait Host {
+    /// What the user's rules hold against this call, seen without any `rtk` in front.
+    fn objection(&self, step: &Step) -> Option<Objection>;
+
+    fn permit<'a>(&self, request: &Request, plan: &'a Rewrite) -> Permit<'a>;
+
+    /// Whether a hook can make the agent ask the user.
+    fn can_prompt(&self) -> bool;
+
+    /// The word that runs rtk in the agent's shell.
+    fn program(&self) -> String {
+        program_word()
+    }
+}
+
+/// For an agent that has no rules, or whose plugin asks it about them.
+pub fn plugin(_: &Request) -> Box<dyn Host> {
+    Box::new(Listed { can_prompt: true, program: env::var("RTK_REWRITE_PROGRAM").ok(), ..Listed::default() })
+}
+
+/// `rtk` if PATH leads to this binary, and else its path, as a shell word.
+pub fn program_word() -> String {
+    let real = |path: PathBuf| fs::canonicalize(path).ok();
+    if which::which_global("rtk").ok().and_then(real) == env::current_exe().ok().and_then(real) {
+        return "rtk".into();
+    }
+    own_path_word()
+}
+
+pub fn own_path_word() -> String {
+    paths::own_binary().map_or("rtk".into(), |path| call::quote(&path.to_string_lossy()))
+}
+
+/// A string, or the strings of a list.
+pub fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
+}
+
+/// What `NAME(...)` holds.
+pub fn inside<'a>(rule: &'a str, name: &str) -> Option<&'a str> {
+    rule.trim().strip_prefix(name)?.strip_prefix('(')?.strip_suffix(')')
+}

@@ -1,0 +1,124 @@
+//! `rtk init`: each agent's hook, plugin or rules file.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::agents::{self, Scope};
+use super::settings::Edits;
+use super::setup::{Setup, project};
+use crate::agent::Agent;
+use crate::config::trust;
+use crate::policy::person;
+use crate::{Context, Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// In the agent's own folder rather than in the project.
+    pub global: bool,
+    pub hook: bool,
+    /// The user adds the hook by hand, so only the instructions for it are planned.
+    pub hook_by_hand: bool,
+    pub instructions: bool,
+}
+
+/// The command that installs it.
+pub fn command(agent: Agent, global: bool) -> String {
+    let scope = if global { " -g" } else { "" };
+    match agent {
+        Agent::Claude => format!("rtk init{scope}"),
+        _ if agents::of(agent).has_flag => format!("rtk init{scope} --{}", agent.name()),
+        _ => format!("rtk init{scope} --agent {}", agent.name()),
+    }
+}
+
+/// What the user must know or do after an install.
+pub fn advice(agent: Agent, options: Options) -> String {
+    if agent == Agent::Claude && !(options.global && options.hook) {
+        return "No hook is installed, so the model is asked to type `rtk`. `rtk init -g` installs one."
+            .into();
+    }
+    agents::of(agent)
+        .advice
+        .map_or_else(|| format!("Restart {} and try `git status`.", agent.title()), Into::into)
+}
+
+/// Adds one agent's files to the plan, or takes them out if it is an uninstall.
+pub fn plan(plan: &mut Edits, agent: Agent, options: Options) -> Result<()> {
+    let (integration, global) = (agents::of(agent), options.global);
+    let folder = match (integration.scope, global) {
+        (Scope::Global, false) => {
+            let what = if integration.protocols.is_empty() { "plugin" } else { "hook" };
+            let undo = if plan.is_install() { "" } else { " --uninstall" };
+            let (title, command) = (agent.title(), command(agent, true));
+            return Err(Error::new(format!("{title} {what} is global-only. Use: {command}{undo}")));
+        }
+        (Scope::Project(folder), _) | (Scope::Either(folder), false) => project()?.join(folder),
+        _ => agent.home()?,
+    };
+    plan.set_owner(&format!("init:{}", agent.name()));
+    let setup = Setup { agent, folder, global, has_hook: options.hook };
+    let hook = integration.hook.filter(|_| options.hook && !options.hook_by_hand);
+    let instructions = integration.instructions.filter(|_| options.instructions);
+    hook.into_iter().chain(instructions).try_for_each(|edit| edit(plan, &setup))
+}
+
+/// Trusts the files of filters that apply here, and names them.
+pub fn trust_filters() -> Result<Vec<PathBuf>> {
+    person::refuse_agent("trust")?;
+    let mut files = trust::files_here();
+    files.retain(|path| path.ends_with("filters.toml") && path.is_file());
+    for path in &files {
+        trust::grant(path, &fs::read(path).context(path.display())?)?;
+    }
+    Ok(files)
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Installed {
+    pub agent: Agent,
+    /// The hook's or plugin's file, or the rules file of an agent that has neither.
+    pub path: PathBuf,
+    /// False for instructions alone.
+    pub has_hook: bool,
+    /// Whether installing again would leave it as it is.
+    pub current: bool,
+    /// The command that brings it up to date.
+    pub fix: String,
+}
+
+/// The installs in the user's folders and in the current project.
+pub fn installed() -> Vec<Installed> {
+    // Some agents share a file of instructions. Its block counts for the first that is found.
+    let (mut found, mut instructed) = (Vec::new(), Vec::new());
+    for agent in Agent::ALL {
+        let integration = agents::of(agent);
+        let scopes: &[bool] = match integration.scope {
+            Scope::Either(_) => &[true, false],
+            scope => &[scope == Scope::Global],
+        };
+        for &global in scopes {
+            let [hooked, rules] = [true, false].map(|hook| probe(agent, global, hook));
+            let is_install = |rules: &Installed| {
+                (integration.hook.is_none() || agent == Agent::Claude) && !instructed.contains(&rules.path)
+            };
+            if let Some(install) = hooked.or_else(|| rules.clone().filter(is_install)) {
+                found.push(install);
+                instructed.extend(rules.map(|rules| rules.path));
+            }
+        }
+    }
+    found
+}
+
+/// The hook, or else the instructions. Something is installed when an uninstall would change a file.
+fn probe(agent: Agent, global: bool, hook: bool) -> Option<Installed> {
+    let options = Options { global, hook, hook_by_hand: false, instructions: !hook };
+    let changes = |mut draft: Edits| plan(&mut draft, agent, options).ok().map(|()| draft.changes());
+    Some(Installed {
+        agent,
+        path: changes(Edits::uninstall(""))?.into_iter().next()?.path,
+        has_hook: hook,
+        current: changes(Edits::install("")).is_some_and(|changes| changes.is_empty()),
+        fix: command(agent, global) + if global && !hook { " --claude-md" } else { "" },
+    })
+}

@@ -1,0 +1,110 @@
+//! A carrier's folder of scripts, made from the templates in `hooks/`.
+
+mod previous;
+
+use std::path::{Path, PathBuf};
+
+pub use previous::{Previous, exported};
+
+use super::settings::{Edits, Markers};
+use crate::call::quote;
+use crate::{Error, Result, files, paths};
+
+/// The scripts know a carrier's paths from the user's by this name.
+pub const FOLDER: &str = "rtk-carrier";
+pub const LINKS: &str = "links.sh";
+pub const COMMAND: &str = "command.sh";
+pub const TOOL: &str = "tool.sh";
+pub const CLAUDE: &str = "claude.sh";
+pub const COPILOT: &str = "copilot.sh";
+pub const BASH_ENV: &str = "bash_env.sh";
+pub const ZSHENV: &str = ".zshenv";
+
+pub const TEMPLATES: &[(&str, &str)] = &[
+    (LINKS, include_str!("../../../hooks/carrier/links.sh")),
+    (COMMAND, include_str!("../../../hooks/carrier/command.sh")),
+    (TOOL, include_str!("../../../hooks/carrier/tool.sh")),
+    (BASH_ENV, include_str!("../../../hooks/carrier/bash_env.sh")),
+    (ZSHENV, include_str!("../../../hooks/carrier/zshenv.zsh")),
+    (CLAUDE, include_str!("../../../hooks/claude/carrier.sh")),
+    (COPILOT, include_str!("../../../hooks/copilot/carrier.sh")),
+];
+
+pub struct Scripts {
+    pub folder: String,
+    binary: String,
+    /// The user's own values, for a carrier whose setting hides them from the shell.
+    pub previous: Previous,
+}
+
+impl Scripts {
+    pub fn new(folder: PathBuf) -> Result<Self> {
+        Ok(Self {
+            folder: text(&folder)?,
+            binary: text(&paths::own_binary()?)?,
+            previous: Previous::default(),
+        })
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        format!("{}/{name}", self.folder)
+    }
+
+    /// The value for BASH_ENV, which bash expands as if it stood in double quotes.
+    pub fn bash_env(&self) -> String {
+        let path = self.path(BASH_ENV);
+        ['\\', '$', '`']
+            .into_iter()
+            .fold(path, |path, special| path.replace(special, &format!("\\{special}")))
+    }
+
+    /// A command that reads a script, and succeeds when the script has gone.
+    pub fn source(&self, name: &str) -> String {
+        format!("[ ! -r {0} ] || . {0}", quote(&self.path(name)))
+    }
+
+    pub fn render(&self, template: &str) -> String {
+        let values = [
+            ("@FOLDER@", quote(&self.folder)),
+            ("@BINARY@", quote(&self.binary)),
+            ("@OWN_BASH_ENV@", quote(&self.bash_env())),
+            ("@BASH_ENV@", quote(self.previous.bash_env.value())),
+            ("@ZDOTDIR@", quote(self.previous.zdotdir.value())),
+        ];
+        fill(template, &values)
+    }
+
+    /// Plans the named scripts.
+    pub fn write(&self, plan: &mut Edits, names: &[&str]) -> Result<()> {
+        let mut templates = TEMPLATES.iter().filter(|(name, _)| names.contains(name));
+        templates.try_for_each(|(name, template)| plan.file(self.path(name).as_ref(), &self.render(template)))
+    }
+}
+
+/// Whether a path or a command is a carrier's.
+pub fn is_ours(text: &str) -> bool {
+    text.contains("/rtk-carrier")
+}
+
+/// Whether a file has a block that names a carrier.
+pub fn has_block(file: &Path, markers: Markers) -> bool {
+    files::read_text(file).is_ok_and(|text| markers.body(&text).is_some_and(is_ours))
+}
+
+/// In one pass, so that a value that looks like a placeholder stays text.
+pub fn fill(template: &str, values: &[(&str, String)]) -> String {
+    let places = values.iter().filter_map(|(name, value)| Some((template.find(name)?, name.len(), value)));
+    match places.min() {
+        Some((at, length, value)) => {
+            format!("{}{value}{}", &template[..at], fill(&template[at + length..], values))
+        }
+        None => template.to_owned(),
+    }
+}
+
+fn text(path: &Path) -> Result<String> {
+    let text = path.to_str().filter(|text| !text.contains(['\n', '\r']));
+    let refusal =
+        || Error::new(format!("{path:?} cannot go in a settings file: it is not one line of UTF-8"));
+    text.map(str::to_owned).ok_or_else(refusal)
+}
