@@ -1,5 +1,6 @@
 //! The catalog and its filters.
 
+mod changed_facts;
 mod explained;
 mod fixture;
 mod formats;
