@@ -5,7 +5,9 @@ use super::progress::{self, Overwritten};
 use crate::text::colour::without_colour;
 
 /// A longer line goes by in parts, unseen by recognisers.
-const LONGEST_LINE: usize = 64 * 1024;
+const LONGEST_LOG_LINE: usize = 64 * 1024;
+/// A search must see all of a minified file's line to find its match.
+const LONGEST_LINE: usize = 4 << 20;
 
 pub enum Piece<'a> {
     Whole(Line<'a>),
@@ -59,7 +61,7 @@ impl Splitter {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', bytes) {
             let text = &bytes[start..end];
-            if is_plain && !self.is_mid_line() && text.len() < LONGEST_LINE {
+            if is_plain && !self.is_mid_line() && text.len() < self.longest() {
                 take(Piece::Whole(Line::new(text, self.ended + 1)));
             } else {
                 self.extend(text, take);
@@ -95,12 +97,16 @@ impl Splitter {
         }
     }
 
+    fn longest(&self) -> usize {
+        if self.as_terminal { LONGEST_LOG_LINE } else { LONGEST_LINE }
+    }
+
     fn extend(&mut self, mut bytes: &[u8], take: &mut impl FnMut(Piece)) {
-        while let Some((fits, rest)) = bytes.split_at_checked(LONGEST_LINE - self.open.len()) {
+        while let Some((fits, rest)) = bytes.split_at_checked(self.longest() - self.open.len()) {
             self.open.extend_from_slice(fits);
             bytes = rest;
             self.settle(take);
-            if self.open.len() > LONGEST_LINE / 2 {
+            if self.open.len() > self.longest() / 2 {
                 self.part(self.unseen(), false, take);
                 if !self.continued {
                     take(Piece::Shown(Line::new(&self.open, self.ended + 1)));

@@ -10,6 +10,8 @@ const CONTEXT: usize = 1;
 const USUAL_CONTEXT: usize = 3;
 /// As in git.
 const LONGEST_HEADING: usize = 80;
+/// Deeper lines may follow these, but no language takes them for a heading.
+const STATEMENTS: &str = "} catch elif else else: except finally: for if return switch try try: while with";
 
 /// A hunk's header, and how many lines of each side are still to come.
 pub struct Hunk {
@@ -73,17 +75,22 @@ fn new_start<'a>(lines: &'a [Held], leading: usize, mut heading: &'a [u8]) -> (u
     for (at, text) in lines[..most].iter().map(source).enumerate() {
         let below = lines[at + 1..].iter().map(source).filter(|text| !text.is_empty());
         let encloses = below.take(leading - at).any(|next| indent(next) > indent(text));
-        let has_words = text.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+        let has_words = text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
         if text.first().is_some_and(starts_name) && heading.first().is_none_or(starts_name) {
             // No heading is as true as one that encloses nothing.
             if encloses || !heading.is_empty() {
                 heading = prefix(text, LONGEST_HEADING);
             }
-        } else if has_words && (encloses || indent(text) == 0) {
+        } else if has_words && (encloses || indent(text) == 0) && !is_statement(text) {
             return (at, heading);
         }
     }
     (most, heading)
+}
+
+fn is_statement(text: &[u8]) -> bool {
+    let first_word = text.trim_ascii_start().split(|byte| b" (".contains(byte)).next();
+    STATEMENTS.split(' ').any(|word| first_word == Some(word.as_bytes()))
 }
 
 /// A hunk's header names the function that it is in. The name is enough to find it.
