@@ -76,6 +76,7 @@ struct Rule {
     forget: bool,
     idle: bool,
     recall: bool,
+    passes: bool,
     verbose: Option<bool>,
     /// States, separated by spaces.
     r#in: String,
@@ -173,7 +174,7 @@ impl Recogniser {
 impl Rule {
     fn code(&self) -> Option<String> {
         let Self { keep, drop, cut, edit, hold, close, heading, join, once, to, .. } = self;
-        let Self { label, count, key, forget, idle, recall, verbose, r#in, then, .. } = self;
+        let Self { label, count, key, forget, idle, recall, passes, verbose, r#in, then, .. } = self;
         let actions = [
             ("Keep", keep),
             ("Drop", drop),
@@ -192,6 +193,7 @@ impl Rule {
         Some(format!(
             "Rule {{ action: Action::{action}, pattern: {pattern:?}, to: {to:?}, label: {label:?}, \
              count: {count:?}, key: {key:?}, forget: {forget}, idle: {idle}, recall: {recall}, \
+             passes: {passes}, \
              verbose: {verbose:?}, states: &{states:?}, then: {then:?} }}"
         ))
     }

@@ -84,6 +84,7 @@ pub struct Rule {
     pub forget: bool,
     pub idle: bool,
     pub recall: bool,
+    pub passes: bool,
     /// Applies only with, or only without, a flag that asks for detail.
     pub verbose: Option<bool>,
     pub states: Words,

@@ -10,6 +10,7 @@ mod carets;
 mod cued;
 pub mod formats;
 mod page;
+mod passes;
 pub mod pattern;
 mod pipeline;
 mod progress;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use regex::bytes::Regex;
 
+use super::passes::Passes;
 use super::pattern::{self, FirstOf};
 use super::waiting::Waiting;
 use super::{Line, Output, Recogniser};
@@ -32,6 +33,7 @@ pub struct Rules {
     drops_nothing: bool,
     editors: Vec<Option<Rc<Regex>>>,
     waiting: Waiting,
+    passes: Passes,
     seen: HashSet<Vec<u8>>,
     seen_bytes: usize,
     /// A label, how many lines it has counted, and the number of the last.
@@ -48,6 +50,7 @@ impl Rules {
             drops_nothing: false,
             editors: vec![None; rules.len()],
             waiting: Waiting::default(),
+            passes: Passes::default(),
             seen: HashSet::new(),
             seen_bytes: 0,
             counts: Vec::new(),
@@ -136,6 +139,7 @@ impl Recogniser for Rules {
             Action::Hold => self.waiting.hold(key, rule.idle, line.with(&text), out),
             Action::Close => self.waiting.close(&key, line.with(&text), out),
             Action::Heading => self.waiting.heading(line, out),
+            Action::Join if rule.passes && self.passes.hides(line, out) => {}
             Action::Join => {
                 let label = self.filled(index, rule.label, line.text);
                 self.waiting.join(label, &text, line, out);
@@ -154,6 +158,7 @@ impl Recogniser for Rules {
 
     fn finish(&mut self, failed: bool, out: &mut dyn Output) {
         self.waiting.finish(failed, out);
+        self.passes.finish(out);
         let Some(number) = self.counts.iter().map(|&(.., last)| last).max() else { return };
         let counts: Vec<_> =
             self.counts.drain(..).map(|(label, count, _)| format!("{count} {label}")).collect();

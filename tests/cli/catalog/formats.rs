@@ -104,14 +104,14 @@ fn no_part_of_a_name_becomes_a_line_number() {
 
 #[test]
 fn a_long_line_shows_its_matches() {
-    let padding = "var é=0;".repeat(1500);
+    let padding = "var é=0;".repeat(9000);
     let raw = format!("app.js:1:{padding}get(Token_17){padding}put(Token_18){padding}\n");
     for command in [r"grep -rn 'Token_[0-9]\+\|none'", "rg -i 'token_\\d+' dist", "git grep -n -e '(Token'"] {
         let text = compact(command, &raw);
         assert_has(&text, &["app.js:1:var", "get(Token_17)", "put(Token_18)", "bytes]", "rtk recall"]);
         assert!(text.len() < 1500, "{text}");
     }
-    let unknown = format!("app.js:1:{padding}\n");
+    let unknown = format!("app.js:1:{}\n", "x".repeat(9000));
     assert_eq!(compact("grep -rn -f patterns dist", &unknown), unknown);
 }
 
@@ -191,6 +191,18 @@ t/c.py ....                              [100%]
     let ignored = "test slow ... ignored\ntest net ... ignored, offline\n";
     assert!(compact("cargo test", raw).starts_with(ignored));
     assert!(compact("cargo test -v", raw).starts_with(&format!("test adds ... ok\n{ignored}")));
+}
+
+#[test]
+fn a_long_list_of_passing_tests_says_how_many_it_leaves_to_recall() {
+    for (command, line) in [
+        ("pytest -v", "t.py::test_N PASSED [ 50%]\n"),
+        ("go test -v", "--- PASS: Test_N (0.00s)\n"),
+        ("python -m unittest -v", "test_N (t.Cart.test_N) ... ok\n"),
+    ] {
+        let text = compact(command, &(1..=40).map(|n| line.replace('N', &n.to_string())).collect::<String>());
+        assert_has(&text, &["est_1", "est_12\n[passing tests not named: 28]\n", "rtk recall"]);
+    }
 }
 
 #[test]

@@ -128,7 +128,8 @@ fn unittest_keeps_its_launcher_and_the_whole_failure() {
     for fact in ["rate: gold", "100 != 90", "test_shop.py\", line 5", "Ran 31 tests", "FAILED (failures=1)"] {
         assert!(ran.stdout.contains(fact), "{fact}:\n{}", ran.stdout);
     }
-    assert_eq!(ran.stdout.matches("test_fine").count(), 30, "each is named once: {}", ran.stdout);
+    assert_eq!(ran.stdout.matches("test_fine").count(), 12, "each is named once: {}", ran.stdout);
+    assert!(ran.stdout.contains("[passing tests not named: 18]"), "{}", ran.stdout);
 }
 
 #[test]

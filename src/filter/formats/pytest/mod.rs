@@ -24,6 +24,10 @@ impl Recogniser for Pytest {
         Chain { stages: &mut self.0, end: out }.flush(quiet);
     }
 
+    fn finish(&mut self, failed: bool, out: &mut dyn Output) {
+        Chain { stages: &mut self.0, end: out }.finish(failed);
+    }
+
     fn is_done(&self) -> bool {
         self.0[0].is_done()
     }

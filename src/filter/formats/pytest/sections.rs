@@ -55,7 +55,7 @@ fn is_total(text: &[u8]) -> bool {
 
 impl Sections {
     fn section(&mut self, line: Line, title: &[u8], out: &mut dyn Output) {
-        self.passed.end(out);
+        self.passed.finish(out);
         self.release_source(out);
         self.in_failures = matches!(title, b"FAILURES" | b"ERRORS");
         self.state = match title {
@@ -197,6 +197,11 @@ impl Recogniser for Sections {
         self.passed.end(out);
         self.failing.drain(..).for_each(|held| out.keep(held.line()));
         self.release_source(out);
+    }
+
+    fn finish(&mut self, _failed: bool, out: &mut dyn Output) {
+        self.passed.finish(out);
+        self.flush(true, out);
     }
 
     fn is_done(&self) -> bool {
