@@ -148,10 +148,25 @@ fn a_programs_own_lines_are_not_taken_for_its_launchers() {
     for (command, raw) in [
         ("uv run fetcher", "Downloaded report.csv\nDownloading data.csv (1.2MiB)\n"),
         ("mvn verify", "[INFO] migration 7  [failed]\n[INFO] Deleting /srv/uploads\n"),
+        ("yarn build", "[1/2] Building the manual...\n"),
         ("ctest --output-on-failure", "test 3\n"),
         ("npx tsc", "npm warn exec The following package was not found and will be installed: tsc@2.0.4\n"),
     ] {
         assert_eq!(compact(command, raw), raw, "{command}");
+    }
+}
+
+#[test]
+fn a_tools_rules_end_with_its_output() {
+    for (earlier, later) in [
+        ("ok  \tshop\t0.1s\n", "./smoke.sh\nPASS\n"),
+        (
+            "Requirement already satisfied: six in /lib (1.0)\n",
+            "./load.py\nProcessing ./a.csv\nProcessing ./b.csv\n",
+        ),
+    ] {
+        let shown = compact("make check", &format!("{earlier}{later}"));
+        assert!(shown.contains(later), "{shown}");
     }
 }
 
