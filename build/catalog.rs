@@ -1,27 +1,42 @@
-//! Reads the tool definitions and writes them as Rust. `docs/filters.md` describes the format.
+//! Reads the tool definitions and writes them as Rust. `docs/reference/tool-files.md` describes the format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::syntax::Syntax;
+
 type Words = Vec<String>;
 
 #[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 struct Tool {
     names: Words,
+    aliases: Words,
+    same_as: BTreeMap<String, String>,
     family: String,
     description: String,
     versioned: bool,
-    single_dash_options: bool,
-    value_options: Words,
+    shell: Option<Shell>,
+    prints_name: bool,
+    makes_pipes: bool,
+    never_linked: bool,
+    project_folder: String,
     raw_flags: Words,
-    launches: Words,
-    synonyms: BTreeMap<String, Vec<Words>>,
     commands: Vec<Command>,
     recognisers: BTreeMap<String, Recogniser>,
+    /// The other keys, which must make a `Syntax`.
+    #[serde(flatten)]
+    syntax: toml::Table,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Shell {
+    Posix,
+    Other,
 }
 
 #[derive(Deserialize, Default)]
@@ -40,7 +55,7 @@ struct Command {
     recognisers: Words,
 }
 
-#[derive(Deserialize, Default, Debug)]
+#[derive(Deserialize, Default, Debug, PartialEq)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
     #[default]
@@ -87,53 +102,78 @@ pub fn generate(folder: &Path) -> Result<String, String> {
     let mut files: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
     files.sort();
-    let (mut tools, mut names, mut recognisers) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+    let (mut tools, mut names, mut recognisers) = (Vec::new(), BTreeSet::new(), BTreeMap::new());
+    let mut lists = BTreeMap::<_, Words>::new();
     for file in files {
         let blame = |cause: String| format!("{}: {cause}", file.display());
         let text = fs::read_to_string(&file).map_err(|cause| blame(cause.to_string()))?;
         let tool: Tool = toml::from_str(&text).map_err(|cause| blame(cause.to_string()))?;
-        if tool.names.is_empty() || tool.family.is_empty() || tool.description.is_empty() {
-            return Err(blame("`names`, `family` and `description` are required".into()));
+        if tool.names.is_empty() {
+            return Err(blame("`names` is required".into()));
         }
-        for name in &tool.names {
-            if names.insert(name.clone(), tools.len()).is_some() {
+        for (list, lines) in tool.lists() {
+            lists.entry(list).or_default().extend(lines);
+        }
+        for (usual, name) in tool.names.iter().enumerate().chain(tool.aliases.iter().map(|name| (0, name))) {
+            if !names.insert(name.clone()) {
                 return Err(blame(format!("another file has the name `{name}`")));
             }
+            lists.entry("NAMES").or_default().push(format!("{name} {} {}", tools.len(), tool.names[usual]));
         }
         for (name, recogniser) in &tool.recognisers {
             if recognisers.insert(name.clone(), recogniser.code(name).map_err(blame)?).is_some() {
                 return Err(blame(format!("another file has the recogniser `{name}`")));
             }
         }
-        tools.push(tool.code(&file.file_stem().unwrap_or_default().to_string_lossy()));
+        tools.push(tool.code(&file.file_stem().unwrap_or_default().to_string_lossy()).map_err(blame)?);
     }
+    let lists = lists
+        .iter()
+        .map(|(list, lines)| format!("pub static {list}: &str = {:?};\n", format!("\n{}", lines.join("\n"))));
     Ok(format!(
-        "static TOOLS: &[Tool] = {};\nstatic NAMES: &[(&str, usize)] = &{:?};\n\
-         static DEFINITIONS: &[Definition] = {};\n",
+        "static TOOLS: &[Tool] = {};\n\
+         static DEFINITIONS: &[Definition] = {};\nstatic UNLISTED: Syntax = {};\nmod lists {{\n{}}}\n",
         slice(tools),
-        Vec::from_iter(names),
         slice(recognisers.into_values()),
+        Syntax::default().code(false)?,
+        String::from_iter(lists),
     ))
 }
 
-fn slice(items: impl IntoIterator<Item = String>) -> String {
+pub fn slice(items: impl IntoIterator<Item = String>) -> String {
     format!("&[{}]", Vec::from_iter(items).join(",\n"))
 }
 
 impl Tool {
-    fn code(&self, id: &str) -> String {
-        let Self { names, family, description, versioned, single_dash_options, .. } = self;
-        let Self { value_options, raw_flags, launches, .. } = self;
-        let synonyms = slice(self.synonyms.iter().flat_map(|(command, groups)| {
-            groups.iter().map(move |flags| format!("Synonyms {{ command: {command:?}, flags: &{flags:?} }}"))
-        }));
+    /// What it adds to each of the short lists that `catalog/names.rs` reads.
+    fn lists(&self) -> [(&'static str, Words); 6] {
+        let names = |has: bool| self.names.iter().chain(&self.aliases).filter(|_| has).cloned().collect();
+        [
+            ("SAME_AS", self.same_as.iter().map(|(name, call)| format!("{name} {call}")).collect()),
+            ("SHELL", names(self.shell.is_some())),
+            ("POSIX_SHELL", names(self.shell == Some(Shell::Posix))),
+            ("PRINTS_NAME", names(self.prints_name)),
+            ("MAKES_PIPES", names(self.makes_pipes)),
+            ("NEVER_LINKED", names(self.never_linked)),
+        ]
+    }
+
+    fn code(&self, id: &str) -> Result<String, String> {
+        let Self { names, aliases, family, description, versioned, project_folder, raw_flags, .. } = self;
+        let syntax: Syntax = self.syntax.clone().try_into().map_err(|cause| format!("{cause}"))?;
+        let is_filtered = self.commands.iter().any(|command| command.kind != Kind::Raw)
+            || syntax.launches.iter().any(|launch| launch.filtered);
+        if is_filtered && (family.is_empty() || description.is_empty()) {
+            return Err("a tool with a filter needs `family` and `description`".into());
+        }
+        let syntax = syntax.code(self.commands.iter().any(|command| !command.when.is_empty()))?;
         let commands = slice(self.commands.iter().map(Command::code));
-        format!(
-            "Tool {{ id: {id:?}, names: &{names:?}, family: {family:?}, description: {description:?}, \
-             versioned: {versioned}, single_dash_options: {single_dash_options}, \
-             value_options: &{value_options:?}, raw_flags: &{raw_flags:?}, launches: &{launches:?}, \
-             synonyms: {synonyms}, commands: {commands} }}"
-        )
+        Ok(format!(
+            "Tool {{ id: {id:?}, names: &{names:?}, aliases: &{aliases:?}, family: {family:?}, \
+             description: {description:?}, versioned: {versioned}, is_filtered: {is_filtered}, \
+             project_folder: {project_folder:?}, syntax: {syntax}, raw_flags: &{raw_flags:?}, \
+             commands: {commands} }}"
+        ))
     }
 }
 

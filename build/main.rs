@@ -2,6 +2,7 @@
 
 mod catalog;
 mod static_link;
+mod syntax;
 
 use std::path::PathBuf;
 use std::{env, fs};

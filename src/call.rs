@@ -45,6 +45,11 @@ impl Call {
     }
 }
 
+/// `file_name`, for text.
+pub fn tool_of(program: &str) -> &str {
+    file_name(program.as_ref()).to_str().unwrap_or(program)
+}
+
 /// `word` as one word of a POSIX shell.
 pub fn quote(word: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || "-_./:,+@%=".contains(c);

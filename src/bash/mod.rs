@@ -19,6 +19,10 @@ pub struct Script {
     pub commands: Vec<Simple>,
     /// Some part could not be inspected.
     pub opaque: bool,
+    /// Why a script inside it could not be read at all.
+    pub unread: Option<Unparsed>,
+    /// The commands of each subshell, inner ones first.
+    pub subshells: Vec<Range<usize>>,
     /// It has a command or process substitution.
     pub substitutes: bool,
     /// A group or loop redirects into a file.
@@ -85,16 +89,16 @@ impl Simple {
 pub enum Unparsed {
     TooLong,
     TooDeep,
+    TooSlow,
     Syntax(String),
 }
 
 impl fmt::Display for Unparsed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Unparsed::TooLong => write!(f, "it is longer than the limit of {} KiB", MAX_BYTES / 1024),
-            Unparsed::TooDeep => {
-                write!(f, "it is nested deeper than the limit of {MAX_NESTING}, or too slow to parse")
-            }
+            Unparsed::TooLong => write!(f, "it is longer than the limit of {} MiB", MAX_BYTES >> 20),
+            Unparsed::TooDeep => write!(f, "it is nested deeper than the limit of {MAX_NESTING}"),
+            Unparsed::TooSlow => write!(f, "reading it takes longer than the limit of {DEADLINE:?}"),
             Unparsed::Syntax(cause) => write!(f, "it is not valid bash: {cause}"),
         }
     }

@@ -6,6 +6,7 @@ use rable::{Node, NodeKind};
 
 use super::word::{Quoting, scan};
 use super::{MAX_NESTING, Script, Simple, Sink, Unparsed, Word, scripts, wrappers};
+use crate::catalog::Passage;
 
 pub fn script(text: &str) -> Result<Script, Unparsed> {
     let mut walk = Walk {
@@ -24,11 +25,16 @@ pub fn script(text: &str) -> Result<Script, Unparsed> {
         runner: None,
         depth: 0,
     };
-    walk.text(text, Some(0), top).map_err(|error| Unparsed::Syntax(error.to_string()))?;
+    walk.text(text, Some(0), top).map_err(unparsed)?;
     if walk.is_misread {
         return Err(Unparsed::Syntax("a here-document's last line ends in a blank".into()));
     }
     if walk.too_deep { Err(Unparsed::TooDeep) } else { Ok(walk.script) }
+}
+
+fn unparsed(error: rable::RableError) -> Unparsed {
+    let cause = error.to_string();
+    if cause.contains("depth exceeded") { Unparsed::TooDeep } else { Unparsed::Syntax(cause) }
 }
 
 struct Walk {
@@ -93,7 +99,13 @@ impl Walk {
     fn inner_text(&mut self, text: &str, start: Option<usize>, around: Around) {
         let around = Around { nested: true, depth: around.depth + 1, ..around };
         self.too_deep |= around.depth > MAX_NESTING;
-        self.script.opaque |= self.too_deep || self.text(text, start, around).is_err();
+        let first = self.script.commands.len();
+        if !self.too_deep
+            && let Err(error) = self.text(text, start, around)
+        {
+            (self.script.opaque, self.script.unread) = (true, Some(unparsed(error)));
+        }
+        self.script.subshells.push(first..self.script.commands.len());
     }
 
     fn node(&mut self, node: &Node, source: &Source, around: Around) {
@@ -189,7 +201,11 @@ impl Walk {
         if !redirects.is_empty() {
             inside.sinks = output.sinks;
         }
+        let first = self.script.commands.len();
         children.into_iter().for_each(|child| self.node(child, source, inside));
+        if matches!(node.kind, NodeKind::Subshell { .. }) {
+            self.script.subshells.push(first..self.script.commands.len());
+        }
     }
 
     /// `a; b; c` is a tree as deep as it is long, but that is no nesting.
@@ -255,25 +271,24 @@ impl Walk {
         let hides_rtk =
             |word: &Word| wrappers::replaces_path(&word.text) || wrappers::disables_rtk(&word.text);
         around.to_model &= !command.assignments.iter().any(hides_rtk);
-        let mut words = 0..texts.len();
-        for _ in 0..MAX_NESTING {
-            if let Some(script) = scripts::inner(&texts[words.clone()]) {
-                let parts = &command.words[words.clone()][script.words.clone()];
-                let around = Around { to_model: around.to_model && script.is_transparent, runner, ..around };
-                let start = if let [word] = parts { start_of_text(word) } else { None };
-                self.script.opaque |= parts.iter().any(|word| !word.literal);
-                return self.inner_text(&texts[words][script.words].join(" "), start, around);
+        for (depth, call) in wrappers::chain(&texts).enumerate() {
+            if depth == MAX_NESTING {
+                return self.too_deep = true;
             }
-            if scripts::reads_script(&texts[words.clone()]) {
+            around.to_model &= call.passage == Passage::Transparent;
+            if let Some(script) = scripts::inner(&call.program, call.args(&texts)).into_iter().next() {
+                let parts = &command.words[call.words.start + 1..][script.args];
+                let around = Around { to_model: around.to_model && script.is_transparent, runner, ..around };
+                let whole = parts.first().filter(|word| word.text == script.text);
+                self.script.opaque |= parts.iter().any(|word| !word.literal);
+                return self.inner_text(&script.text, whole.and_then(start_of_text), around);
+            }
+            if scripts::reads_script(&call.program, call.args(&texts)) {
                 for script in redirects.iter().filter_map(input_text) {
                     self.inner_text(&script, None, Around { to_model: false, ..around });
                 }
             }
-            let Some(inner) = wrappers::inner(&texts[words.clone()]).pop() else { return };
-            around.to_model &= inner.kind == wrappers::Kind::Transparent;
-            words = words.start + inner.words.start..words.start + inner.words.end;
         }
-        self.too_deep = true;
     }
 
     fn word(&mut self, node: &Node, raw: &str, source: &Source, around: Around) -> Word {
@@ -299,7 +314,10 @@ impl Walk {
         around: Around,
     ) -> (String, bool) {
         let scanned = scan(raw, quoting);
-        self.script.opaque |= scanned.opaque;
+        self.script.opaque |= scanned.opaque || scanned.is_unclosed;
+        if scanned.is_unclosed {
+            self.script.unread = Some(Unparsed::Syntax("a substitution has no end".into()));
+        }
         self.script.has_hidden_effects |=
             scanned.expands && ["${", "$((", "$["].iter().any(|start| raw.contains(start));
         for inner in scanned.scripts {

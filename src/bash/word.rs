@@ -10,8 +10,10 @@ pub struct Scanned {
     pub expands: bool,
     /// The scripts of its substitutions, as bytes of the raw word.
     pub scripts: Vec<Inner>,
-    /// A substitution whose end was not found.
+    /// An expansion may run more than `scripts`.
     pub opaque: bool,
+    /// The end of a substitution was not found.
+    pub is_unclosed: bool,
 }
 
 pub struct Inner {
@@ -59,7 +61,7 @@ pub fn scan(raw: &str, mut quoting: Quoting) -> Scanned {
             ('$' | '<' | '>', Some('(')) if c == '$' || is_bare => {
                 word.expands = true;
                 let end = closing_parenthesis(raw, at).filter(|_| !is_arithmetic(rest));
-                word.opaque |= end.is_none() && !is_arithmetic(rest);
+                word.is_unclosed |= end.is_none() && !is_arithmetic(rest);
                 word.scripts.extend(end.map(|end| Inner { bytes: at + 1..end, in_backticks: false }));
                 let after = end.map_or(at, |end| end + 1);
                 word.text.push_str(&raw[at - 1..after]);
@@ -68,7 +70,7 @@ pub fn scan(raw: &str, mut quoting: Quoting) -> Scanned {
             ('`', _) => {
                 let end = unescaped(raw, at, b'`');
                 word.expands = true;
-                word.opaque |= end.is_none();
+                word.is_unclosed |= end.is_none();
                 word.scripts.extend(end.map(|end| Inner { bytes: at..end, in_backticks: true }));
                 let after = end.map_or(at, |end| end + 1);
                 word.text.push_str(&raw[at - 1..after]);

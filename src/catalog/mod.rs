@@ -1,13 +1,19 @@
 //! The tools that rtk knows: `shims/*.toml`, compiled to static tables by `build/catalog.rs`.
-//! `docs/filters.md` explains each field.
+//! `docs/reference/tool-files.md` explains each field.
 
-pub mod args;
+mod args;
+mod grammar;
+mod launch;
+mod meaning;
+mod names;
 mod plan;
-pub mod tables;
+mod reader;
 
-use std::ffi::OsStr;
-
-pub use plan::{Treatment, launched, must_run_raw, plan};
+pub use grammar::{Grammar, Operands, Syntax, look_up};
+pub use launch::{Launched, launched};
+pub use meaning::{Flag, Meaning, Operand};
+pub use names::*;
+pub use plan::{Treatment, must_run_raw, plan};
 
 pub type Words = &'static [&'static str];
 
@@ -16,27 +22,63 @@ pub struct Tool {
     /// The stem of its file in `shims/`.
     pub id: &'static str,
     pub names: Words,
+    /// Other names of the first of `names`.
+    pub aliases: Words,
     pub family: &'static str,
     pub description: &'static str,
     /// Also goes by its names plus a version: `python3.12`, `gcc-14`.
     pub versioned: bool,
-    /// `-name` is one option, not four.
-    pub single_dash_options: bool,
-    /// Options whose value may be the next argument. `compose -f` holds after that subcommand only.
-    pub value_options: Words,
+    /// Some call of it is compacted, which earns it a link.
+    pub is_filtered: bool,
+    /// Where projects install it.
+    pub project_folder: &'static str,
+    pub syntax: Syntax,
     pub raw_flags: Words,
-    /// The subcommands, or the option, after which another tool is named.
-    pub launches: Words,
-    pub synonyms: &'static [Synonyms],
     pub commands: &'static [Command],
 }
 
-/// Spellings of one flag.
+/// A way in which a tool runs another.
 #[derive(Debug)]
-pub struct Synonyms {
-    /// The subcommand's words, or `*` for all.
-    pub command: &'static str,
-    pub flags: Words,
+pub struct Launch {
+    /// The subcommand that comes before, and then perhaps the option whose value it is.
+    pub after: &'static str,
+    pub runs: Runs,
+    pub passage: Passage,
+    /// The output gets the filter of the command.
+    pub filtered: bool,
+    /// How many operands of the tool's own come first.
+    pub skip: usize,
+    pub assignments: bool,
+    pub adds_arguments: bool,
+    /// Options that make the passage `Sealed`.
+    pub sealed_by: &'static str,
+    /// Options with which nothing runs.
+    pub unless: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Runs {
+    Command,
+    /// A command up to `;`, for each file found.
+    Action,
+    /// The tool once more: `yarn workspace web add`.
+    Itself,
+    /// All the words, as a script.
+    Script,
+    ScriptWord,
+}
+
+/// What happens to an `rtk` that is put between a launcher and its command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passage {
+    /// It runs as it would without the launcher.
+    Transparent,
+    /// It runs, but the user wants the plain tool: `command`, `xargs`.
+    Plain,
+    /// It may not be found, or would run as someone else: `sudo`, `env -i`, `npx`.
+    Sealed,
+    /// The launcher is rtk.
+    Rtk,
 }
 
 #[derive(Debug)]
@@ -105,19 +147,16 @@ pub enum Action {
 
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
-pub fn tools() -> &'static [Tool] {
-    TOOLS
+/// The tools that rtk compacts.
+pub fn tools() -> impl Iterator<Item = &'static Tool> {
+    TOOLS.iter().filter(|tool| tool.is_filtered)
 }
 
-/// The tool that goes by this file name.
-pub fn tool(name: impl AsRef<OsStr>) -> Option<&'static Tool> {
-    let find =
-        |name: &str| NAMES.binary_search_by_key(&name, |entry| entry.0).ok().map(|at| &TOOLS[NAMES[at].1]);
-    let name = name.as_ref().to_str()?;
-    find(name).or_else(|| {
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        (stem != name).then(|| find(stem.strip_suffix('-').unwrap_or(stem)))?.filter(|tool| tool.versioned)
-    })
+/// The programs whose command may never meet a link of its own.
+pub fn launchers() -> impl Iterator<Item = &'static str> {
+    let is_sealed = |launch: &Launch| launch.passage == Passage::Sealed && !launch.is_script();
+    let tools = TOOLS.iter().filter(move |tool| tool.syntax.launches.iter().any(is_sealed));
+    tools.flat_map(|tool| tool.names.iter().copied()).filter(|name| !is_never_linked(name))
 }
 
 pub fn definitions() -> &'static [Definition] {
@@ -126,15 +165,4 @@ pub fn definitions() -> &'static [Definition] {
 
 pub fn definition(name: &str) -> Option<&'static Definition> {
     DEFINITIONS.binary_search_by_key(&name, |definition| definition.name).ok().map(|at| &DEFINITIONS[at])
-}
-
-/// One name for the programs that are the same tool: `pip3.12` is `pip`.
-pub fn canonical_tool(name: &str) -> &str {
-    match (name, name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')) {
-        (_, stem @ ("python" | "pip")) => stem,
-        ("gradlew", _) => "gradle",
-        ("mvnw", _) => "mvn",
-        ("py.test", _) => "pytest",
-        _ => name,
-    }
 }

@@ -37,9 +37,6 @@ const OWN_OUTPUT: &[&str] = &[
     "php://stdout",
 ];
 
-/// They print files, which a model may write back.
-const NEVER_COMPACTED: &[&str] = &["cat", "head", "tail", "sed"];
-
 /// `uv run python -m pytest` has two.
 const MOST_LAUNCHERS: usize = 4;
 
@@ -104,33 +101,10 @@ pub fn must_run_raw(call: &Call) -> bool {
 }
 
 /// The call that a launcher makes: `pytest -q` for `python -m pytest -q`.
-pub fn launched(call: &Call) -> Option<Call> {
-    let tool = super::tool(call.tool())?;
-    let start = launch_point(tool, call)?;
-    let mut inner = Call::from_words(&call.args[start..])?;
-    // `npx vitest@3`
-    if let Some((name, _)) = inner.program.to_str()?.rsplit_once('@').filter(|(name, _)| !name.is_empty()) {
-        inner.program = name.into();
-    }
-    Some(inner)
-}
-
-/// The index of the argument that names the launched tool.
-fn launch_point(tool: &Tool, call: &Call) -> Option<usize> {
-    if tool.launches.is_empty() {
-        return None;
-    }
-    let arguments = Arguments::read(tool, &call.args);
-    tool.launches.iter().find_map(|launch| {
-        if launch.starts_with('-') {
-            let own = arguments.operands.first().map_or(call.args.len(), |operand| operand.index);
-            let at = call.args[..own].iter().position(|word| word == launch)?;
-            (at + 1 < call.args.len()).then_some(at + 1)
-        } else {
-            let named = arguments.operands.get(launch.split_whitespace().count())?;
-            arguments.starts_with(launch).then_some(named.index)
-        }
-    })
+fn launched(call: &Call) -> Option<Call> {
+    let words = call.texts();
+    let inner = super::launched(&words[0], &words[1..]).into_iter().next().filter(|it| it.launch.filtered)?;
+    Some(Call { program: inner.first.into(), args: call.args[inner.args.start + 1..].to_vec() })
 }
 
 fn judge(call: &Call, launchers_left: usize) -> Verdict {
@@ -141,10 +115,7 @@ fn judge(call: &Call, launchers_left: usize) -> Verdict {
     {
         return Verdict::Raw;
     }
-    if NEVER_COMPACTED.iter().any(|name| call.tool() == *name) {
-        return Verdict::Raw;
-    }
-    let Some(tool) = super::tool(call.tool()) else { return Verdict::Unknown };
+    let Some(tool) = call.tool().to_str().and_then(super::known) else { return Verdict::Unknown };
     let Some(inner) = launched(call).filter(|_| launchers_left > 0) else {
         return judge_own(tool, &Arguments::read(tool, &call.args));
     };
@@ -177,15 +148,13 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
         (command.with_flags.is_empty() || arguments.has_any(command.with_flags)).then_some((command, words))
     });
     let Some((command, words)) = found else { return Verdict::Unknown };
-    let holds = |text: &str, operand: &[u8]| memchr::memmem::find(operand, text.as_bytes()).is_some();
-    let raw_operand =
-        arguments.operands.iter().any(|it| command.raw_operands.iter().any(|t| holds(t, it.text)));
+    let raw_operand = arguments.operands.iter().any(|it| command.raw_operands.iter().any(|t| it.contains(t)));
     if command.kind == Kind::Raw || raw_operand || arguments.has_any(command.raw_flags) {
         return Verdict::Raw;
     }
     let mut sought = arguments.values_of(command.pattern_flags);
     if sought.is_empty() && !command.pattern_flags.is_empty() {
-        sought.extend(arguments.operands.get(words.split_whitespace().count()).map(|operand| operand.text));
+        sought.extend(arguments.operands.get(words.split_whitespace().count()).map(String::as_str));
     }
     Verdict::Compact(Treatment {
         label: format!("{} {words}", tool.names[0]).trim_end().to_owned(),
@@ -194,7 +163,7 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
         runs_others: command.runs_others,
         long: command.long,
         interactive: command.interactive,
-        sought: sought.into_iter().map(|pattern| String::from_utf8_lossy(pattern).into_owned()).collect(),
+        sought: sought.into_iter().map(String::from).collect(),
         verbose: asks_for_detail(command, arguments),
     })
 }
@@ -203,7 +172,5 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
 fn asks_for_detail(command: &Command, arguments: &Arguments) -> bool {
     let mut flags =
         ALWAYS_VERBOSE.iter().chain(command.verbose_flags).filter(|it| !command.with_flags.contains(it));
-    flags.any(|flag| {
-        arguments.has_any(&[flag]) || arguments.operands.iter().any(|it| it.text == flag.as_bytes())
-    })
+    flags.any(|flag| arguments.has_any(&[flag]) || arguments.operands.iter().any(|it| it == flag))
 }

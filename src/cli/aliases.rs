@@ -25,29 +25,6 @@ const ABSENT: &[(&[&str], &str)] = &[
 
 const LINTERS: &[&str] = &["eslint", "biome", "oxlint", "ruff", "pylint", "flake8", "mypy"];
 
-/// Where projects install their tools. Nothing is downloaded, as `npx` might.
-const PROJECT_FOLDERS: &[(&str, &[&str])] = &[
-    (
-        "node_modules/.bin",
-        &[
-            "eslint",
-            "biome",
-            "oxlint",
-            "tsc",
-            "jest",
-            "vitest",
-            "playwright",
-            "prettier",
-            "next",
-            "ng",
-            "prisma",
-        ],
-    ),
-    (".venv/bin", &["pytest", "ruff", "black", "pylint", "flake8", "mypy", "sqlfluff"]),
-    ("vendor/bin", &["phpunit", "phpstan", "pest", "paratest", "ecs", "pint"]),
-    (".", &["gradlew", "mvnw"]),
-];
-
 /// Runs `rtk TOOL ...`.
 pub fn run_typed(mut call: Call) -> Exit {
     let entry = if take_no_compact(&mut call) { Via::Bypass } else { Via::Typed };
@@ -80,14 +57,10 @@ pub fn with_default_tool(mut args: Vec<std::ffi::OsString>, tools: &[&str], defa
     Call { program: if named { args.remove(0) } else { default.into() }, args }
 }
 
-/// Points a call at the project's own copy of a tool that is not on PATH.
+/// Points a call at the project's own copy of a tool that is not on PATH. Nothing is downloaded.
 pub fn installed(call: Call) -> Call {
-    let Some((folder, _)) =
-        PROJECT_FOLDERS.iter().find(|(_, tools)| tools.iter().any(|tool| call.program == *tool))
-    else {
-        return call;
-    };
-    if is_on_path(&call) {
+    let folder = crate::catalog::tool(&call.program).map_or("", |tool| tool.project_folder);
+    if folder.is_empty() || is_on_path(&call) {
         return call;
     }
     let here = env::current_dir().unwrap_or_default();

@@ -29,8 +29,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let plan = match rewrite::plan(&command, config) {
         Ok(plan) => plan,
         Err(unparsed) => {
-            warn(format!("the command is left as it is: {unparsed}"));
-            return Ok(unchanged);
+            warn(format!("the command cannot be read: {unparsed}"));
+            let answer = rewrite::unread(unparsed, config);
+            if let Answer::HostDecides(refusal) = &answer {
+                write!(io::stdout(), "{refusal}")?;
+            }
+            return Ok(Exit::Code(answer.status().into()));
         }
     };
     let host = Rules::load(&config.folder);

@@ -76,8 +76,7 @@ fn is_accepted_without_effect(table: &str, key: &str) -> bool {
 
 /// `None` when the variable is unset or empty.
 pub fn switch(variable: &str) -> Option<bool> {
-    let value = env::var_os(variable).filter(|value| !value.is_empty())?;
-    Some(!["0", "false", "no", "off"].iter().any(|off| value.eq_ignore_ascii_case(off)))
+    crate::text::is_on(&env::var_os(variable)?.to_string_lossy())
 }
 
 /// The environment outranks the files.

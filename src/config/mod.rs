@@ -34,6 +34,10 @@ pub const OWNER_LINK: &str = ".config.toml";
 pub struct Config {
     /// Where commands run.
     pub folder: PathBuf,
+    /// An earlier `cd` of the same text leads to a folder that only running it would tell.
+    pub folder_is_guess: bool,
+    /// The earlier calls of that text which may switch git's branch, each with its folder.
+    pub earlier: Vec<(PathBuf, Vec<String>)>,
     pub tracking: Tracking,
     pub display: Display,
     pub recall: Recall,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::source::{Place, Source};
 use super::value::{Checked, Value, text};
-use crate::catalog::tables;
+use crate::catalog::{Grammar, Operands};
 use crate::paths;
 
 /// Comes with text that is copied from a web page.
@@ -183,5 +183,5 @@ fn has_regex_wildcard(command: &str) -> bool {
     let rest = command.trim_start_matches(is_in_name);
     let tool = &command[..command.len() - rest.len()];
     let is_in_subcommand = rest.trim_start().trim_start_matches(is_in_name).starts_with(".*");
-    is_in_subcommand && tables::lists(tables::SUBCOMMAND_FIRST, tool) || command.contains(" .*--")
+    is_in_subcommand && Grammar::of(tool).syntax.operands == Operands::Subcommand || command.contains(" .*--")
 }

@@ -16,7 +16,7 @@ pub struct Row {
 }
 
 impl Row {
-    fn of(tool: &Tool) -> Option<Self> {
+    fn of(tool: &Tool) -> Self {
         let compacted: Vec<_> = tool.commands.iter().filter(|command| command.kind != Kind::Raw).collect();
         let mut subcommands = Vec::new();
         if compacted.iter().all(|command| !command.when.is_empty()) {
@@ -25,10 +25,8 @@ impl Row {
             subcommands.sort_unstable();
             subcommands.dedup();
         }
-        let names = tool.names.iter().map(|name| name.to_string()).collect();
-        let row = Self { names, family: tool.family, subcommands, description: tool.description.to_owned() };
-        // Other tools are in the catalog only so that rules can read their options.
-        (!compacted.is_empty() || !tool.launches.is_empty()).then_some(row)
+        let names = tool.names.iter().chain(tool.aliases).map(|name| name.to_string()).collect();
+        Self { names, family: tool.family, subcommands, description: tool.description.to_owned() }
     }
 
     pub fn answers_to(&self, text: &str) -> bool {
@@ -41,7 +39,7 @@ impl Row {
 
 /// By family, then by name.
 pub fn built_in() -> Vec<Row> {
-    let mut rows: Vec<_> = catalog::tools().iter().filter_map(Row::of).collect();
+    let mut rows: Vec<_> = catalog::tools().map(Row::of).collect();
     rows.sort_by_key(|row| (row.family == "Other", row.family.to_lowercase(), row.names.clone()));
     rows
 }

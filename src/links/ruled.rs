@@ -2,10 +2,9 @@
 
 use std::env;
 
-use crate::bash::wrappers;
-use crate::config;
 use crate::policy::matching;
 use crate::tool::resolve;
+use crate::{catalog, config};
 
 /// The tools that need links for the rules to hold: those that they name, and launchers such as `sudo`.
 pub fn named_tools() -> Vec<String> {
@@ -13,16 +12,9 @@ pub fn named_tools() -> Vec<String> {
     let rewritten = config.rewrites.iter().map(|rewrite| &rewrite.from);
     let rules = config.permissions.deny.iter().chain(&config.permissions.ask).chain(rewritten);
     let mut tools: Vec<String> = rules.map(matching::tool_named).collect();
-    let matches: Vec<String> = tools.iter().flat_map(|tool| programs_matching(tool)).collect();
-    tools.extend(matches);
+    tools.extend(other_names(&tools));
     if !config.permissions.deny.is_empty() || !config.permissions.ask.is_empty() {
-        tools.extend(wrappers::launchers().map(String::from));
-    }
-    for stem in ["python", "pip"] {
-        if tools.iter().any(|tool| crate::catalog::canonical_tool(tool) == stem) {
-            tools.extend([stem.to_owned(), format!("{stem}3")]);
-            tools.extend((8..=16).map(|minor| format!("{stem}3.{minor}")));
-        }
+        tools.extend(catalog::launchers().map(String::from));
     }
     tools.retain(|tool| !tool.contains('*') && !["", ".", "..", "rtk"].contains(&tool.as_str()));
     tools.sort();
@@ -30,13 +22,17 @@ pub fn named_tools() -> Vec<String> {
     tools
 }
 
-/// The names on PATH that a tool such as `mkfs*` stands for. A lone `*` means the tools linked anyway.
-fn programs_matching(tool: &str) -> Vec<String> {
-    if !tool.contains('*') || tool.trim_matches('*').is_empty() {
-        return Vec::new();
-    }
+/// The programs on PATH that these stand for: `gmake` for `make`, `mkfs.ext4` for `mkfs*`.
+fn other_names(tools: &[String]) -> Vec<String> {
+    let has_others = |tool: &&String| match catalog::known(tool) {
+        Some(known) => known.versioned || !known.aliases.is_empty(),
+        // A lone `*` means the tools that are linked anyway.
+        None => tool.contains('*') && !tool.trim_matches('*').is_empty(),
+    };
+    let tools = Vec::from_iter(tools.iter().filter(has_others).map(|tool| catalog::usual_name(tool)));
     let path = resolve::search_path();
-    let files = env::split_paths(&path).flat_map(|folder| folder.read_dir()).flatten().flatten();
+    let folders = env::split_paths(&path).filter(|_| !tools.is_empty());
+    let files = folders.flat_map(|folder| folder.read_dir()).flatten().flatten();
     let names = files.filter_map(|file| file.file_name().into_string().ok());
-    names.filter(|name| matching::glob(tool, name)).collect()
+    names.filter(|name| tools.iter().any(|tool| matching::glob(tool, catalog::usual_name(name)))).collect()
 }

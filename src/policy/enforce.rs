@@ -3,17 +3,17 @@
 use std::env;
 
 use super::approval::Id;
+use super::judge::{Scripts, judge};
 use super::pass;
 use super::person::Person;
 use super::substitute::{self, Substitution};
-use super::verdict::{Judgement, Scripts, Verdict, judge};
-use crate::bash::scripts;
+use super::verdict::{Judgement, Verdict};
 use crate::config::trust::Trust;
 use crate::config::{self, Config, Rule};
 use crate::reader::{self, Reader, witness};
 use crate::sys::set_variable;
 use crate::sys::streams::{STDERR, STDOUT};
-use crate::{Call, Exit, Via, warn};
+use crate::{Call, Exit, Via, catalog, warn};
 
 /// What the rules make of a call. Finding out changes nothing.
 pub struct Outcome<'a> {
@@ -26,13 +26,11 @@ impl<'a> Outcome<'a> {
         let scripts = if via == Via::Link { Scripts::Skip } else { Scripts::Read };
         let words = call.texts();
         let mut judgement = judge(&words, config, scripts);
-        let may_rewrite = via != Via::Bypass && !matches!(judgement.verdict, Verdict::Deny(_));
+        let may_rewrite = via != Via::Bypass && !judgement.verdict.refuses();
         let substitution = may_rewrite.then(|| substitute::find(call, &words, config)).flatten();
         if let Some(substitution) = &substitution {
             let second = judge(&substitution.call.texts(), config, Scripts::Read);
-            if second.verdict.strength() > judgement.verdict.strength() {
-                judgement.verdict = second.verdict;
-            }
+            judgement.verdict.raise(second.verdict);
             judgement.asks_inside |= second.asks_inside;
         }
         Self { judgement, substitution }
@@ -48,9 +46,9 @@ pub fn enforce(call: Call, via: Via) -> Result<Call, Exit> {
     }
     let Outcome { judgement, substitution } = Outcome::of(&call, via, config);
     // `rtk shim exec` starts its shell this way, and the tools in the script will tell.
-    let is_shell = via == Via::Link && call.tool().to_str().is_some_and(scripts::is_shell);
+    let is_shell = via == Via::Link && catalog::is_posix_shell(call.tool());
     let notices = if is_shell { Vec::new() } else { notices(&call, config) };
-    let has_effect = judgement.verdict.rule().is_some() || substitution.is_some();
+    let has_effect = judgement.verdict.objects() || substitution.is_some();
     if !has_effect && notices.is_empty() || via != Via::Typed && witness::is_internal_call() {
         return Ok(call);
     }
@@ -60,7 +58,7 @@ pub fn enforce(call: Call, via: Via) -> Result<Call, Exit> {
     let announcement = substitution.as_ref().map(Substitution::announcement);
     let refusal = match &judgement.verdict {
         Verdict::Pass => None,
-        Verdict::Deny(_) => judgement.verdict.message(),
+        Verdict::Deny(_) | Verdict::Unchecked(_) => judgement.verdict.message(),
         Verdict::Ask(rule) => seek_approval(&call, rule, &judgement, config).err(),
     };
     if let Some(refusal) = refusal {

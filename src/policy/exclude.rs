@@ -3,21 +3,15 @@
 use regex::bytes::RegexBuilder;
 
 use super::matching::{Subject, names_tool};
-use crate::bash::wrappers::{self, tool_of};
+use crate::bash::wrappers;
+use crate::call::tool_of;
 use crate::config::{Config, Rule};
 
 /// The entry that excludes this call, or the one that it launches.
 pub fn find<'a>(words: &[String], config: &'a Config) -> Option<&'a Rule> {
-    let entries = &config.hooks.exclude_commands;
-    let mut words = Some(words.to_vec()).filter(|_| !entries.is_empty())?;
-    for _ in 0..4 {
-        if let Some(entry) = entries.iter().find(|entry| excludes(entry, &words, config)) {
-            return Some(entry);
-        }
-        let inner = wrappers::inner(&words).pop().filter(|inner| !inner.adds_arguments)?;
-        words = [&[inner.program], &words[inner.words][1..]].concat();
-    }
-    None
+    let entries = Some(&config.hooks.exclude_commands).filter(|entries| !entries.is_empty())?;
+    let mut calls = wrappers::chain(words).take(4).take_while(|call| !call.adds_arguments);
+    calls.find_map(|call| entries.iter().find(|entry| excludes(entry, &call.call(words), config)))
 }
 
 fn excludes(entry: &Rule, words: &[String], config: &Config) -> bool {

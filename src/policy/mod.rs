@@ -1,9 +1,11 @@
 //! Permission and rewrite rules, trust and approvals. `docs/rules.md` says what they mean.
 
 pub mod approval;
+mod course;
 mod enforce;
 pub mod exclude;
-mod git_alias;
+mod git;
+mod judge;
 pub mod matching;
 pub mod pass;
 pub mod person;
@@ -11,5 +13,7 @@ pub mod substitute;
 mod tickets;
 mod verdict;
 
+pub use course::Course;
 pub use enforce::{Outcome, enforce};
-pub use verdict::{Judgement, Scripts, Verdict, is_near_a_rule, judge};
+pub use judge::{Scripts, is_near_a_rule, judge, judge_text, judge_unread};
+pub use verdict::{Judgement, Verdict};

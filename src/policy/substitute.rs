@@ -3,9 +3,10 @@
 use std::env;
 use std::ffi::OsString;
 
-use super::matching::{Flag, Subject, names_tool};
+use super::matching::{Subject, is_about};
 use crate::Call;
-use crate::bash::wrappers::tool_of;
+use crate::call::tool_of;
+use crate::catalog::Flag;
 use crate::config::{Config, RewriteRule};
 
 /// Lists, one a line, the `from` of each rule that a parent process came from. Skipping those keeps
@@ -27,7 +28,7 @@ impl Substitution<'_> {
 
 /// The first rule that fits, with a project's rules before the user's. `words` is `call` as text.
 pub fn find<'a>(call: &Call, words: &[String], config: &'a Config) -> Option<Substitution<'a>> {
-    let mut rules = config.rewrites.iter().filter(|rule| names_tool(&rule.from, &words[0])).peekable();
+    let mut rules = config.rewrites.iter().filter(|rule| is_about(&rule.from, &words[0])).peekable();
     rules.peek()?;
     let applied = env::var(APPLIED).unwrap_or_default();
     let subject = Subject::new(words, &config.folder);

@@ -5,12 +5,9 @@ pub mod witness;
 
 use stamp::Stamp;
 
+use crate::catalog;
 use crate::sys::streams::{Kind, STDERR, STDOUT, Stream};
 use crate::sys::{Identity, Pid, process};
-
-/// They make a pipe only to hand output to a program or a variable.
-const PIPE_MAKERS: &[&str] =
-    &["sh", "bash", "dash", "zsh", "ksh", "mksh", "ash", "busybox", "fish", "pwsh", "make", "gawk", "mawk"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {
@@ -46,8 +43,7 @@ fn feeds_a_program(fd: Stream) -> bool {
         return !fd.is_terminal();
     }
     let Some(maker) = maker_of(channel) else { return false };
-    let is_shell =
-        process::executable_of(maker).is_some_and(|name| PIPE_MAKERS.iter().any(|shell| name == *shell));
+    let is_shell = process::executable_of(maker).is_some_and(catalog::makes_pipes);
     // An agent reads the pipes that it makes. If the maker does not, a third program does.
     let is_passed_on = || kind == Kind::Pipe && process::holds_pipe(maker, channel) == Some(false);
     is_shell || is_passed_on() || witness::is_part_of_tool_command(maker)

@@ -8,7 +8,10 @@ mod step;
 pub use plan::{Rewrite, plan};
 pub use step::{Prefix, Step, Why};
 
+use crate::bash::Unparsed;
+use crate::call::quote;
 use crate::config::Config;
+use crate::policy::Verdict;
 use crate::rewrite::claude::{Rules, Ruling};
 
 /// What `rtk rewrite` says.
@@ -33,14 +36,25 @@ impl Answer {
 }
 
 pub fn answer(text: &str, config: &Config, host: &Rules) -> Answer {
-    plan(text, config).map_or(Answer::Unchanged, |plan| plan.answer(host))
+    plan(text, config).map_or_else(|cause| unread(cause, config), |plan| plan.answer(host))
+}
+
+pub fn unread(cause: Unparsed, config: &Config) -> Answer {
+    Verdict::unchecked(cause, config)
+        .message()
+        .map_or(Answer::Unchanged, |it| Answer::HostDecides(refusal(&it)))
+}
+
+/// A plugin runs the original unless it is given another command, so this is one that only refuses.
+pub fn refusal(reason: &str) -> String {
+    format!("echo {} >&2; (exit 126)", quote(&format!("rtk: {reason}")))
 }
 
 impl Rewrite {
     pub fn answer(&self, host: &Rules) -> Answer {
         let verdicts = || self.steps.iter().map(|step| verdict_of(step, host));
         let strongest = verdicts().max().unwrap_or(Ruling::Unlisted);
-        let is_guard = |step: &Step| step.verdict.rule().is_some();
+        let is_guard = |step: &Step| step.verdict.objects();
         // A plugin runs the original on "the host denies", so rtk's own refusals come first.
         if strongest == Ruling::Deny && self.render(is_guard).is_none() {
             return Answer::HostDenies;

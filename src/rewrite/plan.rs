@@ -1,6 +1,5 @@
 //! The steps of a whole text, and the text with their prefixes.
 
-use std::borrow::Cow;
 use std::time::Instant;
 
 use super::step::{Prefix, Scene, Step, Why};
@@ -8,8 +7,7 @@ use crate::bash::wrappers::replaces_path;
 use crate::bash::{self, Simple, Unparsed};
 use crate::call::quote;
 use crate::config::{self, Config};
-use crate::policy::matching::absolute;
-use crate::policy::{Verdict, pass, person};
+use crate::policy::{self, Course, Verdict, pass, person};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -25,42 +23,44 @@ pub struct Rewrite {
 pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
     let start = Instant::now();
     let script = bash::parse(text)?;
-    let mut config = Cow::Borrowed(config);
+    let mut course = Course::new(config, script.subshells);
     let mut redefined = script.functions;
     let (is_disabled, mut lost_rtk, mut lost_config) = (config::disabled(), false, false);
     let mut steps: Vec<Step> = Vec::new();
     for command in script.commands {
-        if start.elapsed() > bash::DEADLINE {
-            return Err(Unparsed::TooDeep);
+        if steps.len() > 200 && start.elapsed() > bash::DEADLINE {
+            return Err(Unparsed::TooSlow);
         }
-        let scene =
-            Scene { config: &config, redefined: &redefined, is_disabled, lost_rtk, is_clear: !script.opaque };
+        let scene = Scene {
+            config: &course.config,
+            redefined: &redefined,
+            is_disabled,
+            lost_rtk,
+            is_clear: !script.opaque,
+        };
         let mut step = Step::new(command, scene);
         if runs_through_rtk(&step.command, &steps) {
             step.prefix = None;
         }
         lost_rtk |= loses_path(&step.command);
         lost_config |= hides_config(&step.command);
-        if lost_config && step.verdict.rule().is_some() {
+        if lost_config && step.verdict.objects() {
             // An rtk at this place would not find the rule, so it goes in front of the whole text.
             step.prefix = Some(Prefix { at: 0, words: "rtk ", why: Why::Rule });
             step.command.editable = false;
         }
-        match step.call.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["alias", ref names @ ..] => {
-                redefined.extend(names.iter().flat_map(|name| name.split('=').next()).map(Into::into))
-            }
-            ["cd" | "pushd", .., folder] => {
-                let folder = absolute(folder, &config.folder);
-                // A folder that the text itself makes has no rules yet.
-                if folder.is_dir() {
-                    config.to_mut().add_projects(&folder);
-                    config.to_mut().folder = folder;
-                }
-            }
-            _ => {}
+        if step.call.first().is_some_and(|program| program == "alias") {
+            redefined.extend(step.call[1..].iter().flat_map(|name| name.split('=').next()).map(Into::into));
         }
+        course.follow(&step.command);
         steps.push(step);
+    }
+    if let (Some(cause), Some(last)) = (script.unread, steps.last_mut())
+        && let verdict @ Verdict::Unchecked(_) = policy::judge_unread(text, cause, &course.config)
+    {
+        // rtk goes in front of the whole text, and refuses it there.
+        last.verdict.raise(verdict);
+        (last.prefix, last.command.editable) = (Some(Prefix { at: 0, words: "rtk ", why: Why::Rule }), false);
     }
     let script_is_plain = !script.opaque
         && !script.substitutes
@@ -74,7 +74,7 @@ pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
 fn runs_through_rtk(command: &Simple, steps: &[Step]) -> bool {
     command.runner.map(|index| &steps[index]).is_some_and(|runner| {
         runner.has_rtk
-            || runner.prefix.is_some() && runner.verdict.rule().is_some()
+            || runner.prefix.is_some() && runner.verdict.objects()
             || runs_through_rtk(&runner.command, steps)
     })
 }
@@ -140,9 +140,7 @@ impl Rewrite {
         };
         let kept = |step: &Step| step.prefix.as_ref().filter(|_| keep(step)).cloned();
         let misfit = |step: &&Step| {
-            step.verdict.rule().is_some()
-                && kept(step).is_some_and(|prefix| prefix.why == Why::Rule)
-                && !fits(step)
+            step.verdict.objects() && kept(step).is_some_and(|prefix| prefix.why == Why::Rule) && !fits(step)
         };
         let mut insertions = Vec::new();
         if !self.steps.iter().any(|step| misfit(&step)) {
@@ -160,7 +158,7 @@ impl Rewrite {
             }
         }
         // No word can be inserted where it is needed, so rtk checks the text as a whole.
-        let asked = self.steps.iter().filter(|step| step.verdict.rule().is_some() && kept(step).is_some());
+        let asked = self.steps.iter().filter(|step| step.verdict.objects() && kept(step).is_some());
         let Some(step) = asked.max_by_key(|step| step.verdict.strength()) else {
             return Ok(self.text.clone());
         };

@@ -1,7 +1,8 @@
 //! Whether one simple command gets `rtk` in front, and where.
 
-use crate::bash::wrappers::{self, Kind, tool_of};
+use crate::bash::wrappers::{self, Behind};
 use crate::bash::{Simple, is_builtin};
+use crate::call::tool_of;
 use crate::compact::{self, Filter, Site};
 use crate::config::Config;
 use crate::policy::{self, Outcome, Verdict};
@@ -63,25 +64,14 @@ pub struct Scene<'a> {
     pub is_clear: bool,
 }
 
-/// The tool behind a command's wrappers.
-struct Target {
-    /// The index of its first word.
-    start: usize,
-    has_rtk: bool,
-    wants_plain: bool,
-    gets_arguments: bool,
-}
-
 impl Step {
     pub(super) fn new(command: Simple, scene: Scene) -> Self {
         let texts = command.texts();
-        let target = Target::of(&texts);
+        let target = wrappers::behind(&texts);
         let call = texts[target.start..].to_vec();
         let is_disabled = scene.is_disabled
             || command.assignments.iter().any(|word| wrappers::disables_rtk(&word.text))
-            || texts[..target.start]
-                .iter()
-                .any(|word| wrappers::disables_rtk(word) || word == "bypass" || word == "proxy");
+            || target.bypasses;
         let entry = if is_disabled { Via::Bypass } else { Via::Typed };
         let outcome = Call::from_words(&call).map(|call| Outcome::of(&call, entry, scene.config));
         // A rule may name a wrapper, and then rtk goes in front of that.
@@ -126,12 +116,14 @@ impl Step {
         words.collect::<Vec<_>>().join(" ")
     }
 
-    fn choose_prefix(&self, target: &Target, scene: Scene) -> Option<Prefix> {
+    fn choose_prefix(&self, target: &Behind, scene: Scene) -> Option<Prefix> {
         let program = self.call[0].as_str();
         let is_builtin = self.is_builtin();
         let typed = if is_own_command(program) { "rtk bypass " } else { "rtk " };
         match self.verdict {
-            Verdict::Deny(_) => return self.prefix_at(target.start, typed, Why::Rule),
+            Verdict::Deny(_) | Verdict::Unchecked(_) => {
+                return self.prefix_at(target.start, typed, Why::Rule);
+            }
             Verdict::Ask(_) if !is_builtin => return self.prefix_at(target.start, typed, Why::Rule),
             _ => {}
         }
@@ -148,13 +140,14 @@ impl Step {
             return self.prefix_at(start, "rtk ", Why::Compact);
         }
         // Only the running shell knows what `git push $FLAGS` comes to, so rtk must look again then.
-        let is_open = target.gets_arguments || words.iter().any(|word| !word.literal);
+        let pushes_from_unknown = scene.config.folder_is_guess && self.call.iter().any(|word| word == "push");
+        let is_open = target.gets_arguments || pushes_from_unknown || words.iter().any(|word| !word.literal);
         (is_open && policy::is_near_a_rule(&self.call, scene.config))
             .then(|| self.prefix_at(target.start, "rtk bypass ", Why::Rule))?
     }
 
     /// The index of the word that starts a call which rtk compacts.
-    fn compactable(&self, target: &Target, config: &Config) -> Option<usize> {
+    fn compactable(&self, target: &Behind, config: &Config) -> Option<usize> {
         let skipped = config.hooks.transparent_prefix(&self.call).unwrap_or(0);
         let (start, words) = (target.start + skipped, &self.call[skipped..]);
         let program = &self.command.words[start];
@@ -172,19 +165,5 @@ impl Step {
 
     fn prefix_at(&self, word: usize, words: &'static str, why: Why) -> Option<Prefix> {
         Some(Prefix { at: self.command.words.get(word)?.span.start, words, why })
-    }
-}
-
-impl Target {
-    fn of(words: &[String]) -> Self {
-        let mut target = Self { start: 0, has_rtk: false, wants_plain: false, gets_arguments: false };
-        loop {
-            target.has_rtk |= words.get(target.start).is_some_and(|program| tool_of(program) == "rtk");
-            let inner = wrappers::inner(&words[target.start..]).pop();
-            let Some(inner) = inner.filter(|inner| inner.kind != Kind::Sealed) else { return target };
-            target.wants_plain |= inner.kind == Kind::Plain;
-            target.gets_arguments |= inner.adds_arguments;
-            target.start += inner.words.start;
-        }
     }
 }

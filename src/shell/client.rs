@@ -16,7 +16,7 @@ use super::state::State;
 use super::wire::{self, Action, Order, Outcome, check_command};
 use super::worker::{Session, Worker};
 use super::{Client, Kind, Name};
-use crate::policy::{self, Scripts, Verdict};
+use crate::policy::{self, Scripts};
 use crate::sys::signals::{self, SIGKILL, SIGPIPE};
 use crate::sys::socket::Socket;
 use crate::sys::streams::{STDERR, STDOUT};
@@ -90,7 +90,7 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
 fn denial(command: &[u8]) -> Option<String> {
     let words = ["sh".into(), "-c".into(), "--".into(), String::from_utf8_lossy(command).into()];
     let verdict = policy::judge(&words, config::get(), Scripts::Read).verdict;
-    verdict.message().filter(|_| matches!(verdict, Verdict::Deny(_)))
+    verdict.message().filter(|_| verdict.refuses())
 }
 
 /// Prints the status line of a call that has no answer from its shell.

@@ -24,19 +24,23 @@ pub enum Decision {
 }
 
 pub fn decide(request: &Request) -> Decision {
-    Case::open(request).map_or(Decision::Pass, |case| case.decide(case.host.can_prompt()))
+    Case::open(request).map_or_else(|early| early, |case| case.decide(case.host.can_prompt()))
 }
 
 pub fn decide_without_prompt(request: &Request) -> Decision {
-    Case::open(request).map_or(Decision::Pass, |case| case.decide(false))
+    Case::open(request).map_or_else(|early| early, |case| case.decide(false))
 }
 
 /// For a caller that can only replace the text. Behind `rtk`, a denied call refuses itself.
 pub fn decide_unable_to_block(request: &Request) -> Option<String> {
-    let case = Case::open(request)?;
+    let case = match Case::open(request) {
+        Ok(case) => case,
+        Err(Decision::Deny(reason)) => return Some(rewrite::refusal(&reason)),
+        Err(_) => return None,
+    };
     match case.decide(false) {
         Decision::Rewrite { command, .. } => Some(command),
-        Decision::Deny(_) if matches!(case.plan.verdict(), Verdict::Deny(_)) => case.plan.render(is_for_rule),
+        Decision::Deny(_) if case.plan.verdict().refuses() => case.plan.render(is_for_rule),
         _ => None,
     }
 }
@@ -48,18 +52,21 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// `None` when rtk has no part in the command, which spares reading the agent's rules.
-    fn open(request: &'a Request) -> Option<Self> {
-        let mut plan = rewrite::plan(&request.command, &Config::load(&request.cwd)).ok()?;
+    /// Decides at once when rtk has no part in the command, which spares reading the agent's rules.
+    fn open(request: &'a Request) -> Result<Self, Decision> {
+        let config = Config::load(&request.cwd);
+        let mut plan = rewrite::plan(&request.command, &config).map_err(|cause| {
+            Verdict::unchecked(cause, &config).message().map_or(Decision::Pass, Decision::Deny)
+        })?;
         leave_to_shims(request, &mut plan);
         let has_part =
             |step: &Step| step.prefix.is_some() || step.has_rtk || step.verdict.message().is_some();
         if !plan.steps.iter().any(has_part) {
-            return None;
+            return Err(Decision::Pass);
         }
         let host = (agents::of(request.agent).host)(request);
         plan.rtk = host.program();
-        Some(Self { request, plan, host })
+        Ok(Self { request, plan, host })
     }
 
     fn decide(&self, can_prompt: bool) -> Decision {
@@ -70,7 +77,7 @@ impl<'a> Case<'a> {
         let (any, behind_rtk) = (objection(|_| true), objection(|step| step.has_rtk));
         let own_rule = plan.verdict().message();
         match (plan.verdict(), &own_rule) {
-            (Verdict::Deny(_), Some(reason)) => return Decision::Deny(reason.clone()),
+            (verdict, Some(reason)) if verdict.refuses() => return Decision::Deny(reason.clone()),
             _ if behind_rtk == Some(Objection::Denies)
                 || own_rule.is_some() && any == Some(Objection::Denies) =>
             {

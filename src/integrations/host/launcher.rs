@@ -1,9 +1,10 @@
 //! The agent's own command line. Several agents take permission rules as flags.
 
 use crate::agent::Agent;
+use crate::call::tool_of;
+use crate::catalog;
 use crate::sys::{Pid, process};
 
-const SHELLS: [&str; 6] = ["sh", "bash", "dash", "zsh", "ash", "fish"];
 /// A hook is at most a script in a shell below its agent.
 const MAX_DEPTH: usize = 4;
 
@@ -19,7 +20,7 @@ impl AgentProcess {
             let words =
                 process::arguments(pid)?.iter().map(|word| word.to_string_lossy().into_owned()).collect();
             let found = Self { pid, words };
-            if !SHELLS.contains(&file_name(found.words.first()?).trim_start_matches('-')) {
+            if !catalog::is_shell(tool_of(found.words.first()?).trim_start_matches('-')) {
                 return Some(found);
             }
         }
@@ -70,8 +71,4 @@ impl AgentProcess {
     fn options(&self) -> impl Iterator<Item = &str> {
         self.words.iter().skip(1).map(String::as_str).take_while(|&word| word != "--")
     }
-}
-
-fn file_name(word: &str) -> &str {
-    word.rsplit('/').next().unwrap_or(word)
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Host, Objection, Permit, Request, program_word, read_only};
-use crate::bash::wrappers::tool_of;
+use crate::call::tool_of;
 use crate::policy::matching::glob;
 use crate::rewrite::{Rewrite, Step};
 use crate::{Result, files, warn};

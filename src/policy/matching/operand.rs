@@ -2,17 +2,18 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use wildmatch::WildMatchPattern;
+
+use crate::catalog::Grammar;
 use crate::paths;
 
 /// `*` stands for any run of characters.
 pub fn glob(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    let find = |text: &'_ str, part: &str| text.find(part).map(|at| at + part.len());
-    inner.is_some_and(|inner| {
-        middle.split('*').try_fold(0, |from, part| Some(from + find(&inner[from..], part)?)).is_some()
-    })
+    if pattern.contains('*') {
+        WildMatchPattern::<'*', '\0'>::new(pattern).matches(text)
+    } else {
+        pattern == text
+    }
 }
 
 /// As `glob`, and `push:*` covers a bare `push`, as it does in Claude's rules.
@@ -31,6 +32,23 @@ pub fn same(pattern: &str, word: &str, folder: &Path) -> bool {
         || (is_rooted || is_path(pattern) || is_path(word))
             && !word.is_empty()
             && same_path(&absolute(pattern, folder), &absolute(word, folder))
+}
+
+/// Gradle runs `publish` in every project, `:lib:publish` among them, and takes `pTS` for `publishToSonatype`.
+pub fn is_task(pattern: &str, word: &str) -> bool {
+    let [(wanted_in, wanted), (given_in, given)] = [pattern, word].map(|task| {
+        task.rsplit_once(':')
+            .map_or((None, task), |(project, name)| (Some(project.trim_start_matches(':')), name))
+    });
+    let humps = |name: &str| name.matches(char::is_uppercase).count();
+    let spread =
+        String::from_iter(given.chars().flat_map(|c| c.is_uppercase().then_some('*').into_iter().chain([c])));
+    // A task of that very name, as `check` is, outranks `checkstyle`.
+    let is_short = !given.is_empty()
+        && humps(given) == humps(wanted)
+        && Grammar::of("gradle").subcommand(given).is_none();
+    wanted_in.zip(given_in).is_none_or(|(wanted, given)| glob(wanted, given))
+        && (glob(wanted, given) || is_short && !wanted.contains('*') && glob(&format!("{spread}*"), wanted))
 }
 
 /// Whether the word is the folder whose content the pattern names: to remove `a` is to remove `a/*`.

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::grammar::Grammar;
-use super::meaning::{Flag, Meaning, Operand};
-use super::operand::{glob, is_folder_of, is_named, same};
+use super::implied;
+use super::operand::{glob, is_folder_of, is_named, is_task, same};
+use crate::catalog::{Flag, Grammar, Meaning, Operand, Operands};
 
 pub struct Pattern<'a> {
     pub meaning: Meaning,
@@ -14,6 +14,7 @@ pub struct Pattern<'a> {
     is_open: bool,
     /// It ends in `--`, as `git checkout --` does, which then is all that sets it apart.
     needs_separator: bool,
+    has_tasks: bool,
     folder: &'a Path,
 }
 
@@ -28,6 +29,10 @@ pub fn looks_like_subcommand(word: &str) -> bool {
         && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_:*".contains(&byte))
 }
 
+fn fixed_words(rule: &Meaning) -> usize {
+    rule.sure_operands().take(rule.depth).take_while(|operand| looks_like_subcommand(&operand.text)).count()
+}
+
 /// `*DROP*` asks for that text anywhere, so in an option or its value too.
 fn is_text_in_option(wanted: &Operand, call: &Meaning) -> bool {
     let inner = wanted.text.strip_prefix('*').and_then(|rest| rest.strip_suffix('*'));
@@ -37,16 +42,20 @@ fn is_text_in_option(wanted: &Operand, call: &Meaning) -> bool {
 }
 
 impl<'a> Pattern<'a> {
-    pub fn new(grammar: &Grammar, words: &[String], folder: &'a Path) -> Self {
+    pub fn new(grammar: Grammar, words: &[String], folder: &'a Path) -> Self {
         let args = words.get(1..).unwrap_or_default();
         let is_open = args.last().is_some_and(|last| last == "*");
         let args = &args[..args.len() - usize::from(is_open)];
         let needs_separator = args.last().is_some_and(|last| last == "--");
         let meaning = Meaning::of(grammar, args);
-        let sure = meaning.operands.iter().filter(|operand| operand.after_unknown.is_none());
-        let names = sure.take_while(|operand| looks_like_subcommand(&operand.text)).count();
-        let depth = meaning.subcommand().map_or(0, |first| grammar.depth(&first.text).min(names));
-        Self { meaning, depth, is_open, needs_separator, folder }
+        let has_tasks = grammar.syntax.operands == Operands::Tasks;
+        Self { depth: fixed_words(&meaning), meaning, is_open, needs_separator, has_tasks, folder }
+    }
+
+    /// The same rule in the tool's usual words, if it has such.
+    pub fn usual(&self, grammar: Grammar) -> Option<Self> {
+        let meaning = implied::usual(grammar, &self.meaning)?;
+        Some(Self { depth: fixed_words(&meaning), meaning, ..*self })
     }
 
     /// Whether the call may mean this: it has the subcommand, the options, and the operands in order.
@@ -58,8 +67,8 @@ impl<'a> Pattern<'a> {
             if self.is_value_in(wanted, call) || is_text_in_option(wanted, call) {
                 continue;
             }
-            let is_fixed = fixed > 0 && wanted.after_unknown.is_none();
-            let first_sure = rest.iter().position(|operand| operand.after_unknown.is_none());
+            let is_fixed = fixed > 0 && wanted.is_sure();
+            let first_sure = rest.iter().position(Operand::is_sure);
             let reach = first_sure.filter(|_| is_fixed).map_or(rest.len(), |index| index + 1);
             let is_wanted = |operand: &Operand| {
                 if is_fixed {
@@ -67,6 +76,7 @@ impl<'a> Pattern<'a> {
                 } else {
                     same(&wanted.text, &operand.text, self.folder)
                         || is_folder_of(&wanted.text, &operand.text, self.folder)
+                        || self.has_tasks && is_task(&wanted.text, &operand.text)
                 }
             };
             let Some(found) = rest[..reach].iter().position(is_wanted) else { return false };
@@ -89,7 +99,7 @@ impl<'a> Pattern<'a> {
         let wanted = &self.meaning.operands;
         let operands = call.operands.get(..wanted.len())?;
         let is_wanted = |(index, (wanted, operand)): (usize, (&Operand, &Operand))| {
-            let is_sure = operand.after_unknown.is_none()
+            let is_sure = operand.is_sure()
                 || operand.after_unknown == wanted.after_unknown
                 || index >= self.depth
                 || call.subcommand().is_none() && operands.len() == call.operands.len();

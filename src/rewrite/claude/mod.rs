@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use crate::agent::Agent;
 use crate::bash::Simple;
-use crate::bash::wrappers::{self, Kind, tool_of};
+use crate::bash::wrappers;
+use crate::call::tool_of;
+use crate::catalog::Passage;
 use crate::policy::matching::{Subject, absolute, glob};
 
 /// Claude applies its `Read` rules to the files that these are given.
@@ -65,16 +67,14 @@ impl Rules {
     pub fn judge(&self, command: &Simple) -> Ruling {
         let texts = command.texts();
         let raw: Vec<&str> = command.words.iter().map(|word| word.raw.as_str()).collect();
-        let (mut start, mut strongest, mut is_allowed) = (0, Ruling::Unlisted, false);
+        let (mut strongest, mut is_allowed) = (Ruling::Unlisted, false);
         let mut may_allow = command.assignments.is_empty() && !command.writes_file;
-        while start < texts.len() {
-            let as_written = self.judge_text(&raw[start..].join(" "));
+        for call in wrappers::chain(&texts).take(64) {
+            let as_written = self.judge_text(&raw[call.words.start..].join(" "));
+            may_allow &= call.passage == Passage::Transparent;
             is_allowed |= may_allow && as_written == Ruling::Allow;
-            strongest = strongest.max(as_written).max(self.judge_meaning(&texts[start..]));
-            let Some(inner) = wrappers::inner(&texts[start..]).pop().filter(|_| start < 64) else { break };
-            may_allow &=
-                inner.kind == Kind::Transparent && ["timeout", "time", "nice", "nohup"].contains(&raw[start]);
-            start += inner.words.start;
+            strongest = strongest.max(as_written).max(self.judge_meaning(&call.call(&texts)));
+            may_allow &= ["timeout", "time", "nice", "nohup"].contains(&raw[call.words.start]);
         }
         if is_allowed && strongest == Ruling::Unlisted { Ruling::Allow } else { strongest }
     }
@@ -82,7 +82,7 @@ impl Rules {
     fn judge_meaning(&self, words: &[String]) -> Ruling {
         let (tool, args) = (tool_of(&words[0]), &words[1..]);
         let subject = Subject::new(words, &self.folder);
-        let subcommand = subject.as_spelled().subcommand().map_or(0, |operand| operand.args[0]);
+        let subcommand = subject.as_spelled().subcommand().and_then(|it| it.args.first()).map_or(0, |&at| at);
         let spellings = [0, subcommand]
             .map(|from| self.judge_text(format!("{tool} {}", args[from..].join(" ")).trim_end()));
         let files = args.iter().filter(|arg| READERS.contains(&tool) && !arg.starts_with('-'));

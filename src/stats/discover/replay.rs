@@ -154,20 +154,14 @@ struct Step {
 impl Step {
     /// Looks behind wrappers such as `timeout`, as far as the first tool that the catalog knows.
     fn of(command: &Simple) -> Option<Self> {
-        let (words, mut start) = (command.texts(), 0);
-        while catalog::tool(wrappers::tool_of(words.get(start)?)).is_none()
-            && let Some(inner) =
-                wrappers::inner(&words[start..]).pop().filter(|it| it.kind != wrappers::Kind::Sealed)
-        {
-            start += inner.words.start;
-        }
-        let mut before = command.assignments.iter().map(|word| &word.text).chain(&words[..start]);
+        let words = command.texts();
+        let wrappers::Behind { start, has_rtk, bypasses, .. } = wrappers::behind(&words);
         Some(Self {
             call: Call::from_words(&words[start..])?,
             to_model: command.to_model,
             feeds_pipe: !command.to_model && !command.writes_file && !command.nested,
-            has_rtk: words[..=start].iter().any(|word| wrappers::tool_of(word) == "rtk"),
-            bypasses: before.any(|word| wrappers::disables_rtk(word) || word == "bypass" || word == "proxy"),
+            has_rtk,
+            bypasses: bypasses || command.assignments.iter().any(|word| wrappers::disables_rtk(&word.text)),
         })
     }
 }

@@ -217,7 +217,7 @@ fn another_language_passes_whole() {
 #[test]
 fn the_list_of_tools_says_which_were_built_from_a_documented_format() {
     let fixtures = fixture::all();
-    for tool in catalog::tools().iter().filter(|tool| fixtures.iter().any(|it| it.tool == tool.id)) {
+    for tool in catalog::tools().filter(|tool| fixtures.iter().any(|it| it.tool == tool.id)) {
         let is_documented =
             fixtures.iter().any(|it| it.tool == tool.id && it.field("source") == "documented");
         assert_eq!(tool.description.contains("from the documented format"), is_documented, "{}", tool.id);

@@ -27,14 +27,14 @@ fn fixtures_give_the_expected_result_and_keep_their_facts() {
 fn every_tool_has_a_fixture_that_its_filter_shortens() {
     let fixtures = fixture::all();
     let shortens = |id| fixtures.iter().any(|it| it.tool == id && it.compacted().len() < it.raw.len());
-    let tools = catalog::tools().iter().map(|tool| tool.id);
+    let tools = catalog::tools().map(|tool| tool.id);
     let lacking: Vec<_> = tools.filter(|&id| !shortens(id)).collect();
     assert!(lacking.is_empty() || std::env::var_os("RTK_FIXTURES").is_some(), "none for {lacking:?}");
 }
 
 #[test]
 fn every_named_recogniser_exists() {
-    let commands = catalog::tools().iter().flat_map(|tool| tool.commands);
+    let commands = catalog::tools().flat_map(|tool| tool.commands);
     let names = commands.flat_map(|command| command.recognisers.iter().copied());
     let names = names.chain(catalog::definitions().iter().map(|definition| definition.name));
     let missing: Vec<_> = names.filter(|name| filter::recogniser(name).is_none()).collect();
