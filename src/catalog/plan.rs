@@ -54,6 +54,8 @@ pub struct Treatment {
     pub interactive: bool,
     /// A flag asked for detail, which is then no noise.
     pub verbose: bool,
+    /// The text is only a part of the output, such as its last lines.
+    pub fragment: bool,
     /// The patterns that a search looks for.
     pub sought: Vec<String>,
 }
@@ -69,6 +71,7 @@ impl Treatment {
             long: false,
             interactive: false,
             verbose: false,
+            fragment: false,
             sought: vec![],
         }
     }
@@ -162,6 +165,7 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
         recognisers: command.recognisers.to_vec(),
         runs_others: command.runs_others,
         long: command.long,
+        fragment: false,
         interactive: command.interactive,
         sought: sought.into_iter().map(String::from).collect(),
         verbose: asks_for_detail(command, arguments),

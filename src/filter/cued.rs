@@ -16,6 +16,7 @@ pub struct Cued {
     names: Vec<&'static str>,
     active: Vec<Box<dyn Recogniser>>,
     verbose: bool,
+    is_fragment: bool,
 }
 
 impl Cued {
@@ -42,6 +43,9 @@ impl Recogniser for Cued {
             if self.verbose {
                 recogniser.be_verbose();
             }
+            if self.is_fragment {
+                recogniser.be_fragment();
+            }
             self.names.insert(0, name);
             self.active.insert(0, recogniser);
         }
@@ -54,6 +58,10 @@ impl Recogniser for Cued {
 
     fn be_verbose(&mut self) {
         self.verbose = true;
+    }
+
+    fn be_fragment(&mut self) {
+        self.is_fragment = true;
     }
 
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {

@@ -10,9 +10,14 @@ pub struct Passes {
     seen: u64,
     hidden: u64,
     last_hidden: u64,
+    is_fragment: bool,
 }
 
 impl Passes {
+    pub fn be_fragment(&mut self) {
+        self.is_fragment = true;
+    }
+
     /// Whether the line that names this test has been left to recall.
     pub fn hides(&mut self, line: Line, out: &mut dyn Output) -> bool {
         self.seen += 1;
@@ -25,9 +30,10 @@ impl Passes {
 
     /// Without this, a test that is not named would seem not to have run.
     pub fn finish(&mut self, out: &mut dyn Output) {
-        let Self { hidden, last_hidden, .. } = std::mem::take(self);
-        if hidden > 0 {
-            out.keep(Line::new(format!("[passing tests not named: {hidden}]").as_bytes(), last_hidden));
+        self.seen = 0;
+        if let hidden @ 1.. = std::mem::take(&mut self.hidden) {
+            let count = if self.is_fragment { String::new() } else { format!(": {hidden}") };
+            out.keep(Line::new(format!("[passing tests not named{count}]").as_bytes(), self.last_hidden));
         }
     }
 }

@@ -52,6 +52,9 @@ impl From<&Treatment> for Recipe {
         if plan.verbose {
             stages.iter_mut().for_each(|stage| stage.be_verbose());
         }
+        if plan.fragment {
+            stages.iter_mut().for_each(|stage| stage.be_fragment());
+        }
         Self { long: plan.long, ..Self::new(plan.kind, stages) }
     }
 }

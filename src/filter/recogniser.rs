@@ -73,6 +73,9 @@ pub trait Recogniser {
     /// Before the first line: a flag such as `-v` asked for detail, so what it adds must be kept.
     fn be_verbose(&mut self) {}
 
+    /// Before the first line: the text is only a part of the output, so nothing may be counted or concluded.
+    fn be_fragment(&mut self) {}
+
     /// Time has passed, so held facts must go out. `quiet`: the tool has stopped printing for now.
     fn flush(&mut self, _quiet: bool, _out: &mut dyn Output) {}
 

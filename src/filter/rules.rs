@@ -29,6 +29,7 @@ pub struct Rules {
     states: Vec<State>,
     state: &'static str,
     verbose: bool,
+    is_fragment: bool,
     /// Detail was asked for, and no rule tells it from noise.
     drops_nothing: bool,
     editors: Vec<Option<Rc<Regex>>>,
@@ -47,6 +48,7 @@ impl Rules {
             states: Vec::new(),
             state: START,
             verbose: false,
+            is_fragment: false,
             drops_nothing: false,
             editors: vec![None; rules.len()],
             waiting: Waiting::default(),
@@ -125,8 +127,11 @@ impl Recogniser for Rules {
         if (self.drops_nothing && may_vanish && !line.is_blank()) || (rule.recall && !out.hide(line.number)) {
             return self.waiting.show(line, out);
         }
-        if !rule.count.is_empty() {
+        if !rule.count.is_empty() && !self.is_fragment {
             self.count(rule.count, line.number);
+        } else if !rule.count.is_empty() && may_vanish && !out.hide(line.number) {
+            // Without the count, only a mark tells that there were such lines.
+            return self.waiting.show(line, out);
         }
         let text = self.edited(index, line.text);
         match rule.action {
@@ -152,12 +157,17 @@ impl Recogniser for Rules {
         self.drops_nothing = self.rules.iter().all(|rule| rule.verbose.is_none());
     }
 
+    fn be_fragment(&mut self) {
+        self.is_fragment = true;
+        self.passes.be_fragment();
+    }
+
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
         self.waiting.flush(quiet, out);
     }
 
     fn finish(&mut self, failed: bool, out: &mut dyn Output) {
-        self.waiting.finish(failed, out);
+        self.waiting.finish(failed || (self.is_fragment && self.state != END), out);
         self.passes.finish(out);
         let Some(number) = self.counts.iter().map(|&(.., last)| last).max() else { return };
         let counts: Vec<_> =

@@ -128,6 +128,10 @@ impl Recogniser for GitLog {
         }
     }
 
+    fn be_fragment(&mut self) {
+        self.diff.be_fragment();
+    }
+
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
         self.release(out);
         self.diff.flush(quiet, out);

@@ -38,6 +38,7 @@ pub struct Libtest {
     has_failed: bool,
     ignored: usize,
     is_verbose: bool,
+    is_fragment: bool,
 }
 
 fn between<'a>(text: &'a [u8], start: &str, end: &str) -> Option<&'a [u8]> {
@@ -99,7 +100,9 @@ impl Libtest {
 
     fn end_suite(&mut self, line: Line, passed: bool, counts: [u64; 5], out: &mut dyn Output) {
         self.release_failed(out);
-        if passed {
+        if passed && self.is_fragment {
+            self.show(line.with(&format!("test result: ok. {}", described(counts))), out);
+        } else if passed {
             self.totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
             (self.suites, self.last_result) = (self.suites + 1, line.number);
         } else {
@@ -178,6 +181,10 @@ impl Recogniser for Libtest {
 
     fn be_verbose(&mut self) {
         self.is_verbose = true;
+    }
+
+    fn be_fragment(&mut self) {
+        self.is_fragment = true;
     }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {

@@ -23,6 +23,7 @@ pub enum Detail {
 pub struct LongListing {
     detail: Detail,
     held: Vec<Held>,
+    is_fragment: bool,
 }
 
 struct Entry<'a> {
@@ -126,7 +127,7 @@ fn rounded(size: &[u8]) -> Vec<u8> {
 
 impl LongListing {
     pub fn new(detail: Detail) -> Self {
-        Self { detail, held: Vec::new() }
+        Self { detail, held: Vec::new(), is_fragment: false }
     }
 
     fn write(&self, out: &mut dyn Output) {
@@ -147,8 +148,9 @@ impl LongListing {
         let common =
             words(&[&file.text(), &folder.text(), owner, date, if has_small { b"under 4K" } else { b"" }]);
         // The count ends the heading's reach: another command's lines may follow.
+        let next = if self.is_fragment { "next " } else { "" };
         let heading =
-            [format!("[{} entries, unless shown: ", entries.len()).as_bytes(), &common, b"]"].concat();
+            [format!("[{next}{} entries, unless shown: ", entries.len()).as_bytes(), &common, b"]"].concat();
         out.keep(self.held[0].line().with(&heading));
         for (entry, held) in entries.iter().zip(&self.held) {
             let is_plain_link = entry.arrow().is_some();
@@ -183,6 +185,10 @@ impl Recogniser for LongListing {
         if self.held.len() >= MOST_HELD {
             self.flush(true, out);
         }
+    }
+
+    fn be_fragment(&mut self) {
+        self.is_fragment = true;
     }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {

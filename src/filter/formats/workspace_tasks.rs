@@ -22,6 +22,7 @@ pub struct WorkspaceTasks {
     heading: Vec<u8>,
     last_line: u64,
     is_verbose: bool,
+    is_fragment: bool,
 }
 
 impl Recogniser for WorkspaceTasks {
@@ -47,6 +48,10 @@ impl Recogniser for WorkspaceTasks {
 
     fn be_verbose(&mut self) {
         self.is_verbose = true;
+    }
+
+    fn be_fragment(&mut self) {
+        self.is_fragment = true;
     }
 
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
@@ -84,6 +89,9 @@ impl WorkspaceTasks {
         let mut recognisers = Cued::besides(&[NAME]);
         if self.is_verbose {
             recognisers.be_verbose();
+        }
+        if self.is_fragment {
+            recognisers.be_fragment();
         }
         self.tasks.push(Task { prefix, recognisers });
     }

@@ -4,6 +4,7 @@ mod changed_facts;
 mod explained;
 mod fixture;
 mod formats;
+mod fragments;
 mod languages;
 mod long_output;
 mod operations;

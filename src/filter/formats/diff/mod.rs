@@ -55,11 +55,12 @@ pub struct Diff {
     /// The line before was cut, so a remark on it must go too.
     follows_cut: bool,
     lock: Option<Lock>,
+    is_fragment: bool,
 }
 
 impl Diff {
     pub fn new(context: Context) -> Self {
-        Self { context, in_header: false, hunk: None, follows_cut: false, lock: None }
+        Self { context, in_header: false, hunk: None, follows_cut: false, lock: None, is_fragment: false }
     }
 
     pub fn is_in_hunk(&self) -> bool {
@@ -114,14 +115,12 @@ impl Lock {
         }
     }
 
-    fn release(&mut self, out: &mut dyn Output) {
+    fn release(&mut self, is_fragment: bool, out: &mut dyn Output) {
         let Self { held, is_hidden, changes: [added, removed], first } = std::mem::take(self);
         held.iter().for_each(|held| out.keep(held.line()));
         if is_hidden {
-            out.keep(Line::new(
-                format!("[lock file: +{added} -{removed} lines, not shown]").as_bytes(),
-                first,
-            ));
+            let count = if is_fragment { String::new() } else { format!(" +{added} -{removed} lines,") };
+            out.keep(Line::new(format!("[lock file:{count} not shown]").as_bytes(), first));
         }
     }
 }
@@ -157,13 +156,17 @@ impl Recogniser for Diff {
         }
     }
 
+    fn be_fragment(&mut self) {
+        self.is_fragment = true;
+    }
+
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
         self.hunk.iter_mut().for_each(|hunk| hunk.release(out));
-        self.lock.iter_mut().for_each(|lock| lock.release(out));
+        self.lock.iter_mut().for_each(|lock| lock.release(self.is_fragment, out));
     }
 
     fn finish(&mut self, _failed: bool, out: &mut dyn Output) {
         self.flush(true, out);
-        *self = Self::new(self.context);
+        *self = Self { is_fragment: self.is_fragment, ..Self::new(self.context) };
     }
 }

@@ -20,6 +20,10 @@ impl Recogniser for Pytest {
         Chain { stages: &mut self.0, end: out }.keep(line);
     }
 
+    fn be_fragment(&mut self) {
+        self.0.iter_mut().for_each(|stage| stage.be_fragment());
+    }
+
     fn flush(&mut self, quiet: bool, out: &mut dyn Output) {
         Chain { stages: &mut self.0, end: out }.flush(quiet);
     }

@@ -8,7 +8,7 @@ use crate::filter::{Line, Output};
 pub struct Passed {
     parent: Vec<u8>,
     row: Row,
-    passes: Passes,
+    pub passes: Passes,
 }
 
 impl Passed {

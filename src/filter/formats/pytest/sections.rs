@@ -193,6 +193,10 @@ impl Recogniser for Sections {
         }
     }
 
+    fn be_fragment(&mut self) {
+        self.passed.passes.be_fragment();
+    }
+
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
         self.passed.end(out);
         self.failing.drain(..).for_each(|held| out.keep(held.line()));
