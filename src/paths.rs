@@ -46,6 +46,11 @@ fn own_folder(variable: &str, usual: fn() -> Option<PathBuf>) -> Option<PathBuf>
     Some(from_variable(variable).or_else(|| home().and_then(|_| usual()))?.join("rtk"))
 }
 
+/// The repository that `folder` is in, or else `folder` itself.
+pub fn project_root(folder: &Path) -> PathBuf {
+    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder).to_owned()
+}
+
 /// Stands in for the data folder where that cannot be written, as in an agent's sandbox.
 pub fn temp_dir() -> PathBuf {
     from_variable("TMPDIR").unwrap_or_else(|| "/tmp".into()).join(format!("rtk-{}", user_id()))

@@ -64,7 +64,7 @@ pub fn installed(call: Call) -> Call {
         return call;
     }
     let here = env::current_dir().unwrap_or_default();
-    let root = crate::stats::ledger::project_root(&here);
+    let root = crate::paths::project_root(&here);
     let folders = here.ancestors().take_while(|parent| parent.starts_with(&root));
     let mut files =
         folders.map(|parent| parent.join(folder).join(&call.program).components().collect::<PathBuf>());

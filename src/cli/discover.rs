@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
+use crate::paths::project_root;
 use crate::stats::discover::{self, Scope, report};
-use crate::stats::ledger::project_root;
 use crate::text::table::Look;
 use crate::{Context, Exit, Result, warn};
 

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use super::recorded;
 use crate::stats::export;
-use crate::stats::ledger::{self, Ledger, Period};
+use crate::stats::ledger::{Ledger, Period};
 use crate::stats::report::{self, Views};
 use crate::text::table::Look;
 use crate::{Context, Error, Exit, Result, config, warn};
@@ -102,7 +102,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let here =
         args.project.then(std::env::current_dir).transpose().context("cannot find the current folder")?;
-    let project = here.as_deref().map(ledger::project_root);
+    let project = here.as_deref().map(crate::paths::project_root);
     let look = if args.text { Look::default() } else { Look::of_stdout(crate::config::get().display.colors) };
     loop {
         let ledger = Ledger::of_journal(project.clone())?;

@@ -7,9 +7,7 @@ use serde_json::json;
 
 use crate::shell::client::{self, LONGEST_COMMAND};
 use crate::shell::state::{Entry, Shell};
-use crate::shell::{
-    Client, DEFAULT_TIMEOUT_MS, Kind, Name, keeper, path_with_links, sessions, supervisor, visible,
-};
+use crate::shell::{Client, Kind, Name, keeper, path_with_links, sessions, supervisor, visible};
 use crate::{Error, Exit, Result};
 
 /// Run commands in named shells that keep their folder, variables, aliases and functions
@@ -24,7 +22,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct Target {
-    /// The group of shells [default: one for the calling agent, or `default`]
+    /// The group of shells [default: the calling agent's, or else the project's]
     #[arg(long)]
     session: Option<Name>,
     /// The shell
@@ -34,9 +32,6 @@ struct Target {
 
 #[derive(clap::Args)]
 struct Conditions {
-    /// Stop the command after this many milliseconds
-    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT_MS, value_parser = value_parser!(u64).range(1..))]
-    timeout: u64,
     /// End the shell first, and start a clean one in this folder
     #[arg(long)]
     reset: bool,
@@ -54,6 +49,9 @@ enum Command {
         target: Target,
         #[command(flatten)]
         conditions: Conditions,
+        /// Stop the command after this many milliseconds
+        #[arg(long, value_name = "MS", default_value_t = 120_000, value_parser = value_parser!(u64).range(1..))]
+        timeout: u64,
         /// The kind of shell to start [default: bash]
         #[arg(long)]
         shell: Option<Kind>,
@@ -68,12 +66,15 @@ enum Command {
         words: Vec<OsString>,
     },
     /// Queue a script in a shell without waiting for it, as the dock does
-    #[command(after_help = "Example:\n  rtk shell send --name build -- 'make clean'")]
+    #[command(after_help = "Example:\n  rtk shell send --name server -- 'npm run dev'")]
     Send {
         #[command(flatten)]
         target: Target,
         #[command(flatten)]
         conditions: Conditions,
+        /// Stop the command after this many milliseconds [default: never]
+        #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..))]
+        timeout: Option<u64>,
         script: String,
     },
     /// List the shells
@@ -95,14 +96,17 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// End a session's shells, and every process that they started
-    #[command(after_help = "Example:\n  rtk shell kill --name server")]
+    /// End a session's shells and every process that they started, and forget their variables
+    #[command(after_help = "Example:\n  rtk shell kill server")]
     Kill {
-        /// The group of shells [default: one for the calling agent, or `default`]
+        /// The group of shells [default: the calling agent's, or else the project's]
         #[arg(long)]
         session: Option<Name>,
         /// Only this shell
-        #[arg(long)]
+        #[arg(value_name = "NAME")]
+        shell: Option<Name>,
+        /// The same as NAME
+        #[arg(long, conflicts_with = "shell")]
         name: Option<Name>,
         /// In every session
         #[arg(long, conflicts_with = "session")]
@@ -129,22 +133,29 @@ enum Command {
 pub fn run(args: Args) -> Result<Exit> {
     let mut out = io::stdout();
     match args.command {
-        Command::Run { target, conditions, shell, for_model, stdin, words } => {
+        Command::Run {
+            target,
+            conditions: Conditions { reset, owner },
+            timeout: timeout_ms,
+            shell,
+            for_model,
+            stdin,
+            words,
+        } => {
             let words = if stdin { vec![read_script()?] } else { words };
-            let Conditions { timeout: timeout_ms, reset, owner } = conditions;
             let run = client::Run { name: target.name, words, timeout_ms, reset, kind: shell, for_model };
             return client::run(&Client::find(target.session, owner), run);
         }
-        Command::Send { target, conditions: Conditions { timeout, reset, owner }, script } => {
-            client::send(&Client::find(target.session, owner), &target.name, script, timeout, reset)?;
+        Command::Send { target, conditions: Conditions { reset, owner }, timeout, script } => {
+            return client::send(&Client::find(target.session, owner), target.name, script, timeout, reset);
         }
         Command::List { session, json } => list(session.as_ref(), json)?,
         Command::Log { target, json } => {
             log(&Client::find(target.session, None).session, &target.name, json)?
         }
-        Command::Kill { session, name, all } => {
+        Command::Kill { session, shell, name, all } => {
             let session = (!all).then(|| Client::find(session, None).session);
-            let killed = sessions::kill(session.as_ref(), name.as_ref())?;
+            let killed = sessions::kill(session.as_ref(), shell.or(name).as_ref())?;
             if killed.is_empty() {
                 writeln!(out, "no shell to end")?;
             }

@@ -78,7 +78,7 @@ pub fn enforce(call: Call, via: Via) -> Result<Call, Exit> {
 }
 
 /// Fails with the line that refuses the call.
-fn seek_approval(call: &Call, rule: &Rule, judgement: &Judgement, config: &Config) -> Result<(), String> {
+pub fn seek_approval(call: &Call, rule: &Rule, judgement: &Judgement, config: &Config) -> Result<(), String> {
     let message = judgement.verdict.message().unwrap_or_default();
     let id = Id::of(call, &config.folder);
     if !pass::spend(&[&rule.command, &id.to_string()]) && !id.spend() {

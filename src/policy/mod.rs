@@ -14,6 +14,6 @@ mod tickets;
 mod verdict;
 
 pub use course::Course;
-pub use enforce::{Outcome, enforce};
+pub use enforce::{Outcome, enforce, seek_approval};
 pub use judge::{Scripts, is_near_a_rule, judge, judge_text, judge_unread};
 pub use verdict::{Judgement, Verdict};

@@ -1,6 +1,7 @@
 //! What a call brings with it: a new shell starts from its caller's folder and environment.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,9 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Name;
 use super::exports::{self, Variables};
+use crate::files::sha256;
+use crate::policy::pass;
 use crate::reader::witness;
 use crate::sys::{Pid, files, process};
-use crate::{Error, Result, config, paths};
+use crate::{Context, Error, Result, config, paths};
 
 const IDLE_MINUTES: u64 = 60;
 
@@ -29,11 +32,19 @@ impl Client {
         let inherited = || env::var("RTK_SHELL").ok()?.split_once('/')?.0.parse().ok();
         let of_agent = || found.and_then(|(agent, pid)| format!("{agent}-{pid}").parse().ok());
         let session = session.or_else(inherited).or_else(of_agent);
-        Self {
-            session: session.unwrap_or_else(|| "default".parse().expect("a valid name")),
-            owner: owner.or(found.map(|(_, pid)| pid)),
-        }
+        Self { session: session.unwrap_or_else(project_session), owner: owner.or(found.map(|(_, pid)| pid)) }
     }
+}
+
+/// Such as `shop-3fa9c1d2`, so that one project's variables and aliases do not show in another.
+fn project_session() -> Name {
+    let root = paths::project_root(&env::current_dir().unwrap_or_default());
+    let folder = root.file_name().unwrap_or_default().to_string_lossy();
+    let words: Vec<_> =
+        folder.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let label: String = words.join("-").chars().take(16).collect();
+    let name = format!("{label}-{}", &sha256(root.as_os_str().as_encoded_bytes())[..8]);
+    name.trim_start_matches('-').parse().expect("a valid name")
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,6 +54,9 @@ pub struct Caller {
     /// As `exports::pack` writes it.
     #[serde(skip)]
     pub environment: Vec<u8>,
+    /// The caller's binary. The supervisor's own may have gone in an upgrade.
+    #[serde(default)]
+    pub rtk: OsString,
     pub owner: Option<Pid>,
     /// `RTK_DISABLED` holds for one call, so it is not left in the shell that the call starts.
     pub disabled: bool,
@@ -63,7 +77,8 @@ impl Caller {
         }
         let settings = &config::get().shell;
         let caller = Self {
-            folder: working_folder(),
+            folder: working_folder()?,
+            rtk: env::current_exe().context("cannot find rtk's own file")?.into(),
             environment: exports::pack(env::vars_os().map(|(name, value)| (name, Some(value)))),
             owner,
             disabled: config::disabled(),
@@ -84,7 +99,7 @@ impl Caller {
 
     pub fn variables(&self) -> Variables {
         let set = exports::unpack(&self.environment).filter_map(|(name, value)| Some((name, value?)));
-        set.filter(|(name, _)| name != "RTK_DISABLED").collect()
+        set.filter(|(name, _)| name != "RTK_DISABLED" && name != pass::VARIABLE).collect()
     }
 
     pub fn encoding(&self) -> Option<&'static Encoding> {
@@ -97,9 +112,10 @@ impl Caller {
     }
 }
 
-/// By the name that the caller knows, which may lead through links. Empty if it has been deleted: in any
-/// other folder, the command could do harm.
-fn working_folder() -> PathBuf {
+/// By the name that the caller knows, which may lead through links.
+pub fn working_folder() -> Result<PathBuf> {
     let named = paths::from_variable("PWD").filter(|named| files::id(named) == files::id(Path::new(".")));
-    named.or_else(|| env::current_dir().ok()).unwrap_or_default()
+    // In any other folder, the command could do harm.
+    let deleted = || Error::new("the working folder has been deleted").hint("`cd` to another");
+    named.or_else(|| env::current_dir().ok()).filter(|folder| folder.is_dir()).ok_or_else(deleted)
 }

@@ -1,11 +1,11 @@
 //! Takes a command to its shell, and prints the answer.
 
 use std::ffi::OsString;
-use std::io::{BufReader, ErrorKind};
+use std::io::{BufReader, ErrorKind, Read};
 use std::{env, thread};
 
 use super::caller::Caller;
-use super::connection::{self, Answer};
+use super::connection;
 use super::folder::Folder;
 use super::printer::Printer;
 use super::queue::{Job, Queue};
@@ -15,12 +15,11 @@ use super::sessions::{check_persistent, is_one_off, last_known, request};
 use super::state::State;
 use super::wire::{self, Action, Order, Outcome, check_command};
 use super::worker::{Session, Worker};
-use super::{Client, Kind, Name};
-use crate::policy::{self, Scripts};
+use super::{Client, Kind, Name, rules};
 use crate::sys::signals::{self, SIGKILL, SIGPIPE};
 use crate::sys::socket::Socket;
 use crate::sys::streams::{STDERR, STDOUT};
-use crate::{Context, Error, Exit, Result, config, paths, warn};
+use crate::{Context, Error, Exit, Result, paths, warn};
 
 pub use super::wire::LONGEST_COMMAND;
 
@@ -48,20 +47,20 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
     let mut printer = Printer::new(for_model, caller.disabled);
     // The state file is read only for words that PowerShell would need quoted differently.
     let is_plain = Kind::Bash.script(&words) == Kind::Pwsh.script(&words);
-    let quoting =
-        kind.or_else(|| (!is_plain).then(|| last_known(&agent.session, &name)).flatten().map(|it| it.0));
-    let command = quoting.unwrap_or_default().script(&words);
+    let known_kind = || (!is_plain).then(|| last_known(&agent.session, &name)).flatten().map(|it| it.shell);
+    let command = kind.or_else(known_kind).unwrap_or_default().script(&words);
     check_command(&command)?;
-    if let Some(denial) = denial(&command) {
-        printer.note(&format!("nothing was run: {denial}"));
-        return Ok(end_here(agent, &name, caller, Exit::CANNOT_RUN, &mut printer));
-    }
-    let order = Order {
+    let mut order = Order {
         is_sent: false,
+        follows_caller: true,
         kind,
         readers: printer.readers,
-        ..Order::unattended(name.clone(), command, timeout_ms, reset)
+        ..Order::unattended(name.clone(), command, Some(timeout_ms), reset)
     };
+    if let Err(refusal) = rules::check(&mut order, &agent.session, &caller.folder) {
+        printer.note(&format!("nothing was run: {refusal}"));
+        return Ok(end_here(agent, &name, caller, Exit::CANNOT_RUN, &mut printer));
+    }
     if is_one_off() {
         return run_once(agent, order, caller, &mut printer);
     }
@@ -85,23 +84,15 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
     }
 }
 
-/// A deny rule that the text meets. No shim sees `/usr/bin/git`, or a tool in a venv that the same script
-/// activates.
-fn denial(command: &[u8]) -> Option<String> {
-    let words = ["sh".into(), "-c".into(), "--".into(), String::from_utf8_lossy(command).into()];
-    let verdict = policy::judge(&words, config::get(), Scripts::Read).verdict;
-    verdict.message().filter(|_| verdict.refuses())
-}
-
 /// Prints the status line of a call that has no answer from its shell.
 fn end_here(agent: &Client, name: &Name, caller: Caller, exit: Exit, printer: &mut Printer) -> Exit {
-    let cwd = last_known(&agent.session, name).map_or(caller.folder, |(_, cwd)| cwd);
+    let cwd = last_known(&agent.session, name).map_or(caller.folder, |shell| shell.folder());
     printer.status(name, &Outcome { code: exit.status(), cwd: cwd.to_string_lossy().into() });
     Exit::Code(exit.status() as u32)
 }
 
 /// `None` when the answer breaks off.
-fn print(mut answer: Answer, name: &Name, printer: &mut Printer) -> Option<Result<Exit>> {
+fn print(mut answer: impl Read, name: &Name, printer: &mut Printer) -> Option<Result<Exit>> {
     loop {
         let (tag, bytes) = wire::take(&mut answer).ok()?;
         match tag {
@@ -132,7 +123,6 @@ fn run_once(agent: &Client, order: Order, caller: Caller, printer: &mut Printer)
     let session = Session {
         name: agent.session.clone(),
         recorder: Recorder::new(None, State::new(agent.session.clone())),
-        rtk: paths::own_binary()?,
         scratch: paths::create_in_temp("").context("cannot create a folder for the shell")?,
     };
     let worker = Worker::new(name.clone(), session.into(), Queue::new()?);
@@ -145,9 +135,21 @@ fn run_once(agent: &Client, order: Order, caller: Caller, printer: &mut Printer)
 }
 
 /// Returns once the command is in the shell's queue.
-pub fn send(agent: &Client, name: &Name, command: String, timeout: u64, reset: bool) -> Result<()> {
+pub fn send(
+    agent: &Client,
+    name: Name,
+    command: String,
+    timeout_ms: Option<u64>,
+    reset: bool,
+) -> Result<Exit> {
     check_persistent()?;
     check_command(command.as_bytes())?;
-    let (caller, (folder, _)) = (Caller::here(agent.owner)?, Folder::open(&agent.session)?);
-    request(&folder, &Action::Run(Order::unattended(name.clone(), command.into(), timeout, reset)), &caller)
+    let caller = Caller::here(agent.owner)?;
+    let mut order =
+        Order { follows_caller: true, ..Order::unattended(name, command.into(), timeout_ms, reset) };
+    if let Err(refusal) = rules::check(&mut order, &agent.session, &caller.folder) {
+        warn(format_args!("nothing was sent: {refusal}"));
+        return Ok(Exit::CANNOT_RUN);
+    }
+    request(&Folder::open(&agent.session)?.0, &Action::Run(order), &caller).map(|()| Exit::SUCCESS)
 }

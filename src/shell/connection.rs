@@ -1,7 +1,7 @@
 //! Reaching a session's supervisor, and starting one when there is none.
 
 use std::fs::{File, TryLockError};
-use std::io::{BufReader, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,18 +10,62 @@ use super::caller::Caller;
 use super::folder::Folder;
 use super::state::State;
 use super::wire::{self, Action};
-use crate::sys::process;
+use crate::sys::signals::{self, SIGCONT};
 use crate::sys::socket::{self, Socket};
 use crate::sys::streams::Owned;
+use crate::sys::{Pid, process};
 use crate::{Context, Error, Result, paths};
 
 const PATIENCE: Duration = Duration::from_secs(30);
+const SILENCE: Duration = Duration::from_secs(3);
 const MOST_STARTS: usize = 5;
 
-pub type Answer = BufReader<Socket>;
+/// The client's end of a connection. It wakes a supervisor that is silent for having been stopped.
+pub struct Connection {
+    socket: Socket,
+    folder: Folder,
+    /// Until the request is accepted. After that, a call may wait in line for any time.
+    deadline: Option<Instant>,
+}
+
+impl Connection {
+    fn patiently<T>(&self, mut attempt: impl FnMut(&Socket) -> io::Result<T>) -> io::Result<T> {
+        loop {
+            match attempt(&self.socket) {
+                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                    if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                        return Err(error);
+                    }
+                    supervisor_of(&self.folder).into_iter().for_each(|pid| signals::send(pid, SIGCONT));
+                }
+                result => return result,
+            }
+        }
+    }
+}
+
+impl Read for Connection {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.patiently(|mut socket| socket.read(buffer))
+    }
+}
+
+impl Write for Connection {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.patiently(|mut socket| socket.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn supervisor_of(folder: &Folder) -> Option<Pid> {
+    State::load(folder).ok()?.supervisor
+}
 
 /// Returns once a supervisor has accepted the request. On failure none has, so nothing has been run.
-pub fn ask(folder: &Folder, lock: File, action: &Action, caller: &Caller) -> Result<Answer> {
+pub fn ask(folder: &Folder, lock: File, action: &Action, caller: &Caller) -> Result<BufReader<Connection>> {
     let request = wire::request(action, caller)?;
     let (begun, mut lock, mut starts) = (Instant::now(), Some(lock), 0);
     while begun.elapsed() < PATIENCE && starts < MOST_STARTS {
@@ -38,16 +82,25 @@ pub fn ask(folder: &Folder, lock: File, action: &Action, caller: &Caller) -> Res
                 Err(TryLockError::Error(error)) => return Err(error).context("cannot lock the session"),
             }
         }
-        let Some(mut stream) = stream else { continue };
-        let _ = stream.write_all(&request);
-        let mut answer = BufReader::new(stream);
+        let Some(socket) = stream else { continue };
+        let _ = socket.set_read_timeout(Some(SILENCE)).and_then(|()| socket.set_write_timeout(Some(SILENCE)));
+        let mut answer =
+            BufReader::new(Connection { socket, folder: folder.clone(), deadline: Some(begun + PATIENCE) });
+        let _ = answer.get_mut().write_all(&request);
         match wire::take(&mut answer) {
-            Ok((wire::ACCEPTED, _)) => return Ok(answer),
+            Ok((wire::ACCEPTED, _)) => {
+                answer.get_mut().deadline = None;
+                return Ok(answer);
+            }
             Ok((_, reason)) => return Err(Error::new(String::from_utf8_lossy(&reason))),
             Err(_) => {}
         }
     }
-    Err(Error::new(format!("the supervisor of session `{}` does not answer", folder.session)))
+    let error = Error::new(format!("the supervisor of session `{}` does not answer", folder.session));
+    Err(match supervisor_of(folder) {
+        Some(pid) => error.hint(format!("`kill -9 {pid}` ends it and its shells")),
+        None => error,
+    })
 }
 
 /// Binds the socket here, so that no client has to wait for it to appear. The lock goes with it.

@@ -11,8 +11,18 @@ pub type Variables = BTreeMap<OsString, OsString>;
 pub type Change = (OsString, Option<OsString>);
 
 /// Set by the shell or by rtk, so not the user's to restore.
-const AUTOMATIC: &[&str] =
-    &["_", "OLDPWD", "PWD", "SHLVL", "HISTFILE", "RTK_DISABLED", "RTK_SHELL", "RTK_STAMP", "__rtk_text"];
+const AUTOMATIC: &[&str] = &[
+    "_",
+    "OLDPWD",
+    "PWD",
+    "SHLVL",
+    "HISTFILE",
+    "RTK_DISABLED",
+    "RTK_PASS",
+    "RTK_SHELL",
+    "RTK_STAMP",
+    "__rtk_text",
+];
 
 /// Linux starts no program whose environment has a longer entry.
 const LONGEST_ENTRY: usize = 128 * 1024 - 1;

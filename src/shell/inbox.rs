@@ -6,11 +6,11 @@ use std::time::SystemTime;
 
 use serde::Deserialize;
 
+use super::Name;
 use super::folder::Folder;
 use super::recorder::Recorder;
 use super::state::Cursor;
 use super::wire::{self, Order};
-use super::{DEFAULT_TIMEOUT_MS, Name};
 use crate::sys::files;
 use crate::{Error, Result, paths};
 
@@ -86,7 +86,6 @@ fn take_lines(name: &Name, bytes: &[u8], recorder: &Recorder) -> impl Iterator<I
             Error::new(format!("line {} of the inbox was skipped: {cause}", index + 1))
         })?;
         wire::check_command(line.command.as_bytes())?;
-        let timeout = line.timeout.unwrap_or(DEFAULT_TIMEOUT_MS);
-        Ok(Order::unattended(name.clone(), line.command.into(), timeout, line.reset))
+        Ok(Order::unattended(name.clone(), line.command.into(), line.timeout, line.reset))
     })
 }

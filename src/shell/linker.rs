@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::SystemTime;
 
+use super::caller::Caller;
 use super::exports::Variables;
 use crate::sys::process;
 use crate::{Result, links, sys};
 
+#[derive(Default)]
 pub struct Linker {
-    rtk: PathBuf,
     chosen_for: Option<Situation>,
 }
 
@@ -22,39 +23,36 @@ struct Situation {
     path: Vec<(PathBuf, Option<SystemTime>)>,
     folder: PathBuf,
     ruled_tools: Vec<String>,
+    rtk: OsString,
 }
 
 impl Situation {
-    fn of(path: &OsStr, folder: &Path, ruled_tools: &[String]) -> Self {
+    fn of(path: &OsStr, folder: &Path, caller: &Caller) -> Self {
         let modified = |entry: &Path| folder.join(entry).metadata().and_then(|it| it.modified()).ok();
         let path = env::split_paths(path).map(|entry| (entry.clone(), modified(&entry))).collect();
-        Self { path, folder: folder.into(), ruled_tools: ruled_tools.into() }
+        Self { path, folder: folder.into(), ruled_tools: caller.ruled_tools.clone(), rtk: caller.rtk.clone() }
     }
 }
 
 impl Linker {
-    pub fn new(rtk: &Path) -> Self {
-        Self { rtk: rtk.into(), chosen_for: None }
-    }
-
     /// A new PATH, if `path` will no longer do.
     pub fn relink(
         &mut self,
         path: &OsStr,
         folder: &Path,
-        ruled_tools: &[String],
+        caller: &Caller,
         variables: &Variables,
     ) -> Option<OsString> {
-        if self.chosen_for == Some(Situation::of(path, folder, ruled_tools)) {
+        if self.chosen_for == Some(Situation::of(path, folder, caller)) {
             return None;
         }
         // In another process, so that the rules are read anew, and in the shell's folder.
-        let mut links = process::rtk(&self.rtk);
+        let mut links = process::rtk(caller.rtk.as_ref());
         links.args(["shell", "links"]).env_clear().envs(variables).env("PATH", path);
         links.current_dir(folder.ancestors().find(|folder| folder.is_dir())?);
         let printed = links.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
         let linked = sys::os_string(printed.stdout);
-        self.chosen_for = Some(Situation::of(&linked, folder, ruled_tools));
+        self.chosen_for = Some(Situation::of(&linked, folder, caller));
         Some(linked).filter(|linked| linked != path)
     }
 }

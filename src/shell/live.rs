@@ -18,11 +18,12 @@ use super::output::Background;
 use super::parting::Parting;
 use super::tree::Tree;
 use super::wire::Order;
+use crate::policy::pass;
 use crate::reader::stamp;
 use crate::sys::signals::{self, SIGKILL, SIGURG};
 use crate::sys::socket::Socket;
 use crate::sys::streams::{self, Owned, Watch};
-use crate::sys::{Pid, process, random_name};
+use crate::sys::{Pid, files, process, random_name};
 use crate::{Context, Error, Exit, Result, paths};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
@@ -77,8 +78,10 @@ impl Live {
             exports.remove(&name);
             exports.extend(value.map(|value| (name, value)));
         }
-        paths::create_private(scratch)?;
-        let scratch = tempfile::Builder::new().prefix("").rand_bytes(4).tempdir_in(scratch)?;
+        let create_in = |parent: &Path| tempfile::Builder::new().prefix("").rand_bytes(4).tempdir_in(parent);
+        // A full disk has no room even for a folder.
+        let scratch = (paths::create_private(scratch).and_then(|()| create_in(scratch)))
+            .or_else(|_| create_in(&paths::create_in_temp("")?))?;
         let parting = Parting::listen(&scratch.path().join("parting"))?;
         let (lifeline, keepers_end) = Socket::pair()?;
         let mut keeper = process::detached(&mut process::rtk(rtk))
@@ -111,7 +114,7 @@ impl Live {
             has_parted: false,
             inherited,
             exports,
-            linker: Linker::new(rtk),
+            linker: Linker::default(),
             disabled: false,
             keeper,
             lifeline,
@@ -122,14 +125,14 @@ impl Live {
             token: random_name(),
         };
         live.say(&kind.greeting(&live.scratch.join("parting"), &live.token));
-        if live.await_greeting() {
+        if live.await_report() {
             return Ok(live);
         }
         let status = live.end();
         Err(Error::new(format!("`{}` did not come up (status {status})", program.display())))
     }
 
-    fn await_greeting(&mut self) -> bool {
+    fn await_report(&mut self) -> bool {
         let start = Instant::now();
         while let Some(left) = START_LIMIT.checked_sub(start.elapsed()) {
             let mut watches = self.watches();
@@ -155,6 +158,17 @@ impl Live {
             || Watch::readable(&self.lifeline).wait(Some(Duration::ZERO)).woke()
     }
 
+    pub fn is_in(&self, folder: &Path) -> bool {
+        files::id(folder).is_some_and(|id| Some(id) == files::id(&self.folder))
+    }
+
+    /// False when the shell is not there afterwards.
+    pub fn move_to(&mut self, folder: &Path) -> bool {
+        self.token = random_name();
+        self.say(&self.kind.change_folder(folder, &self.token));
+        self.await_report() && self.is_in(folder)
+    }
+
     /// Hands a command to the shell.
     pub fn begin(&mut self, order: &Order, caller: &Caller, stamp: &str, outputs: &[PathBuf]) {
         let script = self.scratch.join("command");
@@ -167,8 +181,12 @@ impl Live {
         if std::mem::replace(&mut self.disabled, caller.disabled) != caller.disabled {
             variables.push(("RTK_DISABLED".into(), caller.disabled.then(|| "1".into())));
         }
+        let pass = order.pass.clone().map(Into::into);
+        if self.exports.get(OsStr::new(pass::VARIABLE)) != pass.as_ref() {
+            variables.push((pass::VARIABLE.into(), pass));
+        }
         if let Some(path) = self.exports.get(OsStr::new("PATH"))
-            && let Some(linked) = self.linker.relink(path, &self.folder, &caller.ruled_tools, &self.inherited)
+            && let Some(linked) = self.linker.relink(path, &self.folder, caller, &self.inherited)
         {
             variables.push(("PATH".into(), Some(linked)));
         }

@@ -4,7 +4,8 @@
 //! rtk shell run -> supervisor (one per session, a thread per shell) -> keeper -> bash, zsh or pwsh
 //! ```
 //!
-//! The supervisor and the keeper each clean up when the other is killed. `docs/shells.md` has the rest.
+//! The supervisor and the keeper each clean up when the other is killed.
+//! `docs/reference/shell-files.md` has the rest.
 
 mod caller;
 pub mod client;
@@ -27,6 +28,7 @@ mod printer;
 mod queue;
 mod recorder;
 mod reply;
+mod rules;
 mod secrets;
 pub mod sessions;
 pub mod state;
@@ -41,5 +43,3 @@ pub use linker::path_with_links;
 pub use name::Name;
 pub use printer::visible;
 pub use sessions::{purge, stored};
-
-pub const DEFAULT_TIMEOUT_MS: u64 = 120_000;

@@ -1,12 +1,12 @@
 //! OpenCode checks no rule for a plugin's tool. This works out the questions that its own `bash` tool asks.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Kind, Name, sessions};
+use super::rules::split_blindly;
+use super::{Kind, Name, caller, sessions};
 use crate::bash::{self, Simple, Word};
 use crate::{catalog, paths, pattern};
 
@@ -61,10 +61,9 @@ pub struct Scan {
 }
 
 pub fn scan(session: &Name, name: &Name, reset: bool, text: &str) -> Scan {
-    let known = sessions::last_known(session, name);
-    let kind = known.as_ref().map_or(Kind::Bash, |(kind, _)| *kind);
-    let cwd = known.filter(|_| !reset).map(|(_, cwd)| cwd);
-    Scan::of(text, kind, cwd.or_else(|| env::current_dir().ok()).unwrap_or_default())
+    let (kind, folder) =
+        sessions::setting(session, name, reset, &caller::working_folder().unwrap_or_default());
+    Scan::of(text, kind, folder)
 }
 
 impl Scan {
@@ -163,22 +162,6 @@ fn path_in(word: &Word, cwd: &Path) -> Option<PathBuf> {
         }
     }
     Some(plain)
-}
-
-/// For PowerShell, and for text that is not bash: every stretch between separators counts as a command,
-/// inside quotes too. That asks about too much rather than too little.
-fn split_blindly(text: &str) -> Vec<Simple> {
-    let word =
-        |raw: &str| Word { text: raw.trim_matches(['"', '\'']).into(), raw: raw.into(), ..Word::default() };
-    let opens =
-        |word: &&str| ["!", "do", "elif", "else", "if", "then", "time", "until", "while"].contains(word);
-    let stretches = text.split(['\n', ';', '|', '&', '(', ')', '{', '}', '`']);
-    stretches
-        .map(|stretch| Simple {
-            words: stretch.split_whitespace().skip_while(opens).map(word).collect(),
-            ..Simple::default()
-        })
-        .collect()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::caller::Caller;
 use super::ending::Ending;
@@ -10,6 +11,9 @@ use super::recorder::Recorder;
 use super::reply::Reply;
 use super::wire::{self, Order};
 use crate::sys::socket::Bell;
+
+/// The agent may end a call before rtk does, and should know why it had to.
+const SILENT_WAIT: Duration = Duration::from_secs(10);
 
 pub struct Job {
     pub order: Order,
@@ -37,10 +41,18 @@ pub struct Queue {
 
 #[derive(Default)]
 struct Waiting {
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<InLine>,
+    /// The running command has no timeout.
+    is_endless: bool,
     /// The shell is to end at once, ahead of any job.
     ending: Option<Ending>,
     is_closed: bool,
+}
+
+struct InLine {
+    job: Job,
+    since: Instant,
+    is_warned: bool,
 }
 
 pub enum Next {
@@ -66,7 +78,7 @@ impl Queue {
         if waiting.is_closed {
             return Some(job);
         }
-        waiting.jobs.push_back(job);
+        waiting.jobs.push_back(InLine { job, since: Instant::now(), is_warned: false });
         drop(waiting);
         self.bell.ring(0);
         None
@@ -76,10 +88,33 @@ impl Queue {
     pub fn end(&self, ending: Ending) {
         let mut waiting = self.lock();
         waiting.ending = Some(ending);
-        for job in waiting.jobs.drain(..) {
+        for InLine { job, .. } in waiting.jobs.drain(..) {
             job.reply.refuse(format_args!("the command was not run: shell `{}` {ending}", job.order.name));
         }
         self.bell.ring(0);
+    }
+
+    /// Behind a command that may never end, such as a server, a call waits no longer than its own timeout.
+    pub fn turn_away_the_late(&self) {
+        let mut waiting = self.lock();
+        if !waiting.is_endless {
+            return;
+        }
+        for mut in_line in std::mem::take(&mut waiting.jobs) {
+            let (waited, Job { order, reply, .. }) = (in_line.since.elapsed(), &mut in_line.job);
+            let name = &order.name;
+            let busy = format!("shell `{name}` runs a sent command that has no timeout");
+            let hint = format!("hint: use another --name, or `rtk shell kill {name}`");
+            if !order.is_sent && waited > Duration::from_millis(order.timeout_ms) {
+                in_line.job.reply.refuse(format_args!("the command was not run: {busy}; {hint}"));
+                continue;
+            }
+            if waited > SILENT_WAIT && !std::mem::replace(&mut in_line.is_warned, true) {
+                reply.send(wire::NOTE, format!("waiting, as {busy}; {hint}").as_bytes());
+                reply.flush();
+            }
+            waiting.jobs.push_back(in_line);
+        }
     }
 
     pub fn ending(&self) -> Option<Ending> {
@@ -96,7 +131,9 @@ impl Queue {
         if let Some(ending) = waiting.ending {
             return Next::End(ending);
         }
-        match waiting.jobs.pop_front() {
+        let next = waiting.jobs.pop_front().map(|in_line| in_line.job);
+        waiting.is_endless = next.as_ref().is_some_and(|job| job.order.timeout_ms == wire::ENDLESS);
+        match next {
             Some(job) => Next::Run(job.into()),
             None if has_shell => Next::Wait,
             None => {

@@ -111,6 +111,11 @@ impl Recorder {
         held.state.current = Some(name.clone());
         held.state.shell_or_new(name).running = true;
         held.is_saved = false;
+        for old in held.state.forget_old_shells() {
+            held.exports.remove(&old);
+            held.outputs.remove(&old);
+            self.folder.iter().for_each(|folder| drop(fs::remove_file(folder.exports(&old))));
+        }
         !keeps_history || masked != command
     }
 
@@ -174,7 +179,9 @@ impl Recorder {
     pub fn forget_exports(&self, name: &Name) {
         let _writing = lock(&self.writing);
         self.drop_secrets(name);
-        self.change(name, |shell| shell.withheld.clear());
+        self.change_state(|state| {
+            state.shells.iter_mut().filter(|it| it.name == *name).for_each(|it| it.withheld.clear())
+        });
         self.folder.iter().for_each(|folder| drop(fs::remove_file(folder.exports(name))));
     }
 

@@ -1,12 +1,12 @@
 //! Looking at the stored sessions, and ending them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io, thread};
 
 use super::caller::Caller;
 use super::folder::{self, Folder};
-use super::state::State;
+use super::state::{Shell, State};
 use super::wire::Action;
 use super::{Kind, Name, connection};
 use crate::sys::process;
@@ -51,12 +51,17 @@ fn refresh(folder: &Folder) -> Result<State> {
     State::load(folder)
 }
 
-/// The kind and working folder of a shell, as last saved.
-pub(super) fn last_known(session: &Name, name: &Name) -> Option<(Kind, PathBuf)> {
-    let mut states = folders(Some(session)).filter(|_| !is_one_off()).flat_map(|folder| State::load(&folder));
-    states.find_map(|state| {
-        state.shell(name).filter(|it| !it.cwd.is_empty()).map(|it| (it.shell, it.cwd.clone().into()))
-    })
+/// A shell as it was last saved.
+pub(super) fn last_known(session: &Name, name: &Name) -> Option<Shell> {
+    let states = folders(Some(session)).filter(|_| !is_one_off()).flat_map(|folder| State::load(&folder));
+    states.flat_map(|state| state.shells).find(|shell| shell.name == *name && !shell.cwd.is_empty())
+}
+
+/// The kind of shell that a command from `caller` would run in, and its folder.
+pub(super) fn setting(session: &Name, name: &Name, reset: bool, caller: &Path) -> (Kind, PathBuf) {
+    let shell = last_known(session, name);
+    let stays = shell.as_ref().filter(|shell| !reset && !shell.is_to_follow(caller));
+    (shell.as_ref().map_or(Kind::Bash, |shell| shell.shell), stays.map_or(caller.into(), Shell::folder))
 }
 
 /// Where the session's state file is or will be.
@@ -86,7 +91,7 @@ fn kill_in(folder: &Folder, name: Option<&Name>) -> Result<()> {
     if !folder.socket().exists() {
         return Ok(());
     }
-    let supervisor = || State::load(folder).ok()?.supervisor;
+    let supervisor = || connection::supervisor_of(folder);
     let before = supervisor();
     request(folder, &Action::Kill(name.cloned()), &Caller::default())?;
     // A supervisor that exits closes its connections a moment before it is gone.

@@ -2,7 +2,9 @@
 //! `docs/reference/shell-files.md` has the format.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +13,7 @@ use super::ending::Ending;
 use super::folder::Folder;
 use super::{Kind, Name};
 use crate::files::sha256;
-use crate::sys::{Moment, Pid};
+use crate::sys::{Moment, Pid, files};
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;
@@ -20,6 +22,7 @@ const KEPT_COMMANDS: usize = 50;
 const KEPT_BYTES: usize = 100_000;
 /// The file is written whole for every change, so many shells share this.
 const KEPT_IN_SESSION: usize = 400_000;
+const KEPT_ENDED_SHELLS: usize = 20;
 const MOST_NOTES: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +48,12 @@ pub struct Shell {
     /// Tells the shell from a later process with its pid.
     pub(super) pid_start: Option<Moment>,
     pub cwd: String,
+    /// For a `cwd` that is not UTF-8.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exact_cwd: Option<OsString>,
+    /// Where the shell was last called from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caller_cwd: Option<ExactPath>,
     pub(super) ended: Option<Ending>,
     /// The exports whose values are not stored.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -74,6 +83,13 @@ pub enum Source {
     Agent,
     /// `rtk shell send`, or the inbox.
     User,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+enum ExactPath {
+    Text(String),
+    Bytes(OsString),
 }
 
 /// How much of an inbox has been taken. The hash shows when the file has been replaced.
@@ -130,6 +146,8 @@ impl State {
                 pid: None,
                 pid_start: None,
                 cwd: String::new(),
+                exact_cwd: None,
+                caller_cwd: None,
                 ended: None,
                 withheld: Vec::new(),
                 history: Vec::new(),
@@ -162,12 +180,46 @@ impl State {
         notes.filter(|notes| notes.len() < MOST_NOTES).into_iter().for_each(|notes| notes.push(text.into()));
     }
 
+    /// Forgets all but the latest of the shells that have ended, and gives the names of the forgotten.
+    pub(super) fn forget_old_shells(&mut self) -> Vec<Name> {
+        let mut ended: Vec<_> = self.shells.iter().filter(|shell| !shell.alive && !shell.running).collect();
+        ended.sort_by_key(|shell| shell.history.last().map(|entry| entry.started_at));
+        let old: Vec<_> =
+            ended.iter().rev().skip(KEPT_ENDED_SHELLS).map(|shell| shell.name.clone()).collect();
+        self.shells.retain(|shell| !old.contains(&shell.name));
+        old
+    }
+
     pub fn has_live_shell(&self) -> bool {
         self.shells.iter().any(|shell| shell.alive)
     }
 }
 
 impl Shell {
+    pub(super) fn folder(&self) -> PathBuf {
+        self.exact_cwd.clone().unwrap_or_else(|| self.cwd.clone().into()).into()
+    }
+
+    pub(super) fn set_folder(&mut self, folder: &Path) {
+        self.cwd = folder.to_string_lossy().into();
+        self.exact_cwd = folder.to_str().is_none().then(|| folder.into());
+    }
+
+    pub(super) fn set_caller(&mut self, folder: &Path) {
+        self.caller_cwd =
+            Some(folder.as_os_str().to_owned().into_string().map_or_else(ExactPath::Bytes, ExactPath::Text));
+    }
+
+    /// Whether a call from `caller` means that folder, and not the one that the shell was left in.
+    pub(super) fn is_to_follow(&self, caller: &Path) -> bool {
+        let last = match &self.caller_cwd {
+            Some(ExactPath::Text(last)) => Path::new(last),
+            Some(ExactPath::Bytes(last)) => Path::new(last),
+            None => return !self.folder().starts_with(caller),
+        };
+        last != caller && files::id(last) != files::id(caller)
+    }
+
     pub(super) fn end(&mut self, ending: Ending) {
         (self.alive, self.running, self.pid, self.pid_start) = (false, false, None, None);
         self.ended = Some(ending);

@@ -95,7 +95,6 @@ pub fn supervise(root: PathBuf, session: Name) -> Result<()> {
 impl Supervisor {
     /// Shells that the state file calls alive have lost their supervisor.
     fn take_over(folder: Folder) -> Result<Self> {
-        let rtk = paths::own_binary()?;
         let _ = env::set_current_dir("/");
         let mut state = State::load(&folder)?;
         for shell in state.shells.iter_mut().filter(|shell| shell.alive) {
@@ -110,7 +109,7 @@ impl Supervisor {
         let _ = paths::create_private(&folder.inboxes());
         let recorder = Recorder::new(Some(folder.clone()), state);
         recorder.change_state(|state| state.supervisor = Some(process::own()));
-        let session = Session { name: folder.session.clone(), recorder, rtk, scratch: folder.scratch() };
+        let session = Session { name: folder.session.clone(), recorder, scratch: folder.scratch() };
         Ok(Self {
             folder,
             session: session.into(),
@@ -224,6 +223,7 @@ impl Supervisor {
             (self.caller, self.owners) = (None, HashMap::new());
         }
         self.read_inboxes();
+        self.workers.values().for_each(|(queue, _)| queue.turn_away_the_late());
         let is_ending = self.workers.values().any(|(queue, _)| queue.is_ending());
         self.workers.retain(|_, (queue, thread)| !queue.is_closed() && !thread.is_finished());
         self.answering.retain(|client| client.strong_count() > 0);

@@ -10,6 +10,8 @@ use crate::{Error, Result};
 
 /// A supervisor may outlive an upgrade of rtk. It refuses a client of another version.
 const VERSION: u8 = 1;
+/// The timeout of a command that has none.
+pub const ENDLESS: u64 = u64::MAX;
 pub const LONGEST_COMMAND: usize = 4 << 20;
 const LONGEST_FRAME: usize = 16 << 20;
 
@@ -44,6 +46,11 @@ pub struct Order {
     /// From `rtk shell send`, which does not wait for the result.
     #[serde(default)]
     pub is_sent: bool,
+    /// Not so for a line of an inbox, which has no caller of its own.
+    #[serde(default)]
+    pub follows_caller: bool,
+    /// Carries a person's approval of the script to the links that it meets.
+    pub pass: Option<String>,
     pub timeout_ms: u64,
     pub reset: bool,
     pub kind: Option<Kind>,
@@ -51,10 +58,20 @@ pub struct Order {
 }
 
 impl Order {
-    /// A person's command, whose output only the history takes.
-    pub fn unattended(name: Name, command: Vec<u8>, timeout_ms: u64, reset: bool) -> Self {
-        let readers = Readers { merged: true, exact_stdout: false, exact_stderr: false, compact: false };
-        Self { name, command, is_secret: false, is_sent: true, timeout_ms, reset, kind: None, readers }
+    /// A line of an inbox, whose output only the history takes.
+    pub fn unattended(name: Name, command: Vec<u8>, timeout_ms: Option<u64>, reset: bool) -> Self {
+        Self {
+            name,
+            command,
+            is_secret: false,
+            is_sent: true,
+            follows_caller: false,
+            pass: None,
+            timeout_ms: timeout_ms.unwrap_or(ENDLESS),
+            reset,
+            kind: None,
+            readers: Readers { merged: true, exact_stdout: false, exact_stderr: false, compact: false },
+        }
     }
 }
 

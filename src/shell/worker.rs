@@ -20,7 +20,6 @@ use crate::{Context, Error, Result};
 pub struct Session {
     pub name: Name,
     pub recorder: Recorder,
-    pub rtk: PathBuf,
     pub scratch: PathBuf,
 }
 
@@ -130,6 +129,9 @@ impl Worker {
             let error = Error::new(format!("shell `{}` is {}, not {kind}", self.name, live.kind));
             return Err(error.hint("use another --name, or --reset"));
         }
+        if job.order.follows_caller {
+            follow_caller(live, job, recorder)?;
+        }
         let execution = Execution { live, job, queue: &self.queue, recorder, buffer: &mut self.buffer };
         let finished = execution.run().context("cannot pass the command to the shell")?;
         if let Some(ending) = finished.ending {
@@ -145,9 +147,9 @@ impl Worker {
     fn start(&self, job: &mut Job) -> Result<Live> {
         let recorder = &self.session.recorder;
         let (kind, ended, cwd) =
-            recorder.change(&self.name, |shell| (shell.shell, shell.ended, shell.cwd.clone()));
+            recorder.change(&self.name, |shell| (shell.shell, shell.ended, shell.folder()));
         let ended = ended.filter(|_| !job.order.reset);
-        let last_folder = ended.map(|_| PathBuf::from(&cwd)).filter(|folder| folder.is_dir());
+        let last_folder = ended.map(|_| cwd.clone()).filter(|folder| folder.is_dir());
         let legacy = ended.and_then(|_| recorder.legacy(&self.name));
         let has_exports = legacy.is_some();
         let Legacy { changes, lost } = legacy.unwrap_or_default();
@@ -156,7 +158,7 @@ impl Worker {
         changes.push(("RTK_SHELL".into(), Some(format!("{}/{}", self.session.name, self.name).into())));
         let live = Live::start(Launch {
             kind: job.order.kind.unwrap_or(kind),
-            rtk: &self.session.rtk,
+            rtk: job.caller.rtk.as_ref(),
             scratch: &self.session.scratch,
             folder: last_folder.clone().unwrap_or_else(|| job.caller.folder.clone()),
             inherited: job.caller.variables(),
@@ -167,6 +169,7 @@ impl Worker {
         })?;
 
         if let Some(ending) = ended {
+            let cwd = cwd.display();
             let restored = match (last_folder.is_some(), has_exports) {
                 (true, true) => "This new one has its cwd and exported variables".into(),
                 (true, false) => "This new one has its cwd".into(),
@@ -189,7 +192,10 @@ impl Worker {
             (shell.shell, shell.alive, shell.ended, shell.pid) =
                 (live.kind, true, None, Some(live.tree.shell));
             shell.pid_start = process::find(live.tree.shell).map(|process| process.started);
-            shell.cwd = live.folder.to_string_lossy().into();
+            shell.set_folder(&live.folder);
+            if last_folder.is_none() {
+                shell.set_caller(&job.caller.folder);
+            }
         });
         recorder.set_exports(&self.name, live.changed_exports());
         recorder.save();
@@ -210,7 +216,7 @@ impl Worker {
         if ending == Some(Ending::Killed) {
             recorder.forget_exports(&self.name);
         }
-        recorder.change(&self.name, |shell| shell.cwd = live.folder.to_string_lossy().into());
+        recorder.change(&self.name, |shell| shell.set_folder(&live.folder));
         if let Some(ending) = ending {
             recorder.change(&self.name, |shell| shell.end(ending));
             recorder.save();
@@ -221,4 +227,22 @@ impl Worker {
             self.live = None;
         }
     }
+}
+
+/// A caller that has moved since its last call means its new folder.
+fn follow_caller(live: &mut Live, job: &mut Job, recorder: &Recorder) -> Result<()> {
+    let (name, folder) = (job.order.name.clone(), job.caller.folder.clone());
+    let has_moved = recorder.change(&name, |shell| shell.is_to_follow(&folder));
+    if has_moved && !live.is_in(&folder) {
+        let (from, to) = (live.folder.clone(), folder.display());
+        if !live.move_to(&folder) {
+            return Err(Error::new(format!(
+                "the command was not run: shell `{name}` cannot follow its caller to {to}"
+            )));
+        }
+        recorder.change(&name, |shell| shell.set_folder(&live.folder));
+        job.note(recorder, &format!("the shell followed its caller to {to}, from {}", from.display()));
+    }
+    recorder.change(&name, |shell| shell.set_caller(&folder));
+    Ok(())
 }

@@ -185,11 +185,6 @@ fn local(zone: &TimeZone, time: u64) -> DateTime {
     zone.to_datetime(Timestamp::from_second(time as i64).unwrap_or_default())
 }
 
-/// The repository that `folder` is in, or else `folder` itself.
-pub fn project_root(folder: &Path) -> PathBuf {
-    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder).to_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use jiff::civil::date;

@@ -108,6 +108,13 @@ impl Kind {
         order
     }
 
+    pub fn change_folder(self, folder: &Path, token: &str) -> Vec<u8> {
+        match self {
+            Kind::Pwsh => line(json!({ "folder": folder.to_string_lossy(), "token": token })),
+            _ => [br"\builtin cd -- ", &quote(folder)[..], b"&&:", &self.ask_for_report(token)].concat(),
+        }
+    }
+
     /// PowerShell also takes this as the sign to stop a running command.
     pub fn ask_for_report(self, token: &str) -> Vec<u8> {
         match self {

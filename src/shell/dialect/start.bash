@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # rtk sets __rtk_parting after this.
 # The first input of a persistent bash. Its stdout goes to rtk, and its stderr nowhere.
 set +o history +H +m
 unset HISTFILE MAIL MAILPATH PROMPT_COMMAND TMOUT
@@ -22,9 +22,16 @@ __rtk_end() {
 # SIGURG is rtk's sign to drop the rest of the command. After a plain SIGINT, bash would go on if a trap or
 # the running program handled it, and would exit under `set -e`.
 __rtk_arm() {
-    builtin trap 'builtin set +e; builtin trap - INT URG; builtin kill -INT $$' URG
+    builtin trap 'builtin set +e; builtin trap - URG; __rtk_untrap; builtin kill -INT $$' URG
     builtin printf '\0ready\0'
     builtin return "${__rtk_status:-0}"
+}
+
+# Before bash 4.4.23, `trap - INT` in a sourced file makes the next SIGINT end the shell. So it is left for
+# a command that would otherwise go on. A file takes the answer, as bash 3.2 shows no traps in `$(...)`.
+__rtk_untrap() {
+    builtin trap -p INT >|"$__rtk_parting.trap"
+    [[ ! -s $__rtk_parting.trap ]] || builtin trap - INT
 }
 
 # If that trap ran while bash reads its input, it would corrupt the parser's memory.
@@ -33,7 +40,6 @@ __rtk_disarm() {
     builtin trap - URG
     builtin return "$1"
 }
-readonly -f __rtk_report __rtk_end __rtk_arm __rtk_disarm
+readonly -f __rtk_report __rtk_end __rtk_arm __rtk_untrap __rtk_disarm
 
-# shellcheck disable=SC2154 # rtk sets it on the next line.
 trap '{ __rtk_report parting 0 1<>"$__rtk_parting"; } 2>/dev/null' EXIT

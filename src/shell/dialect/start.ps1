@@ -107,6 +107,10 @@ while ($null -ne ($line = $next.Result)) {
     $order = ConvertFrom-Json $line -AsHashtable
     $status = 0
     if ($order.parting) { $parting = $order.parting }
+    if ($order.folder) {
+        # The report shows whether it worked.
+        try { $null = $shell.Path.SetLocation([WildcardPattern]::Escape($order.folder)) } catch { $status = 1 }
+    }
     if ($order.out) {
         foreach ($pair in $order.variables) {
             [Environment]::SetEnvironmentVariable($pair[0], $pair[1] ?? [NullString]::Value)

@@ -25,6 +25,7 @@ fn the_state_file_has_the_documented_fields_when_the_call_returns() {
         "version": 1, "session": "s", "supervisor": shells.supervisor(), "current": "main", "inbox": {},
         "shells": [{
             "name": "main", "shell": "bash", "alive": true, "running": false, "ended": null, "cwd": shells.project,
+            "callerCwd": shells.project,
             "pid": shells.says("echo $$").trim().parse::<i32>().unwrap(), "pidStart": shell["pidStart"],
             "history": [{
                 "command": "echo é; false", "source": "agent", "startedAt": entry["startedAt"],
@@ -138,6 +139,24 @@ fn the_history_is_bounded() {
     shells.bash("for n in $(seq 60); do rtk shell run --session=s -- echo $n; done").ok();
     let history = shells.state()["shells"][0]["history"].as_array().unwrap().clone();
     assert_eq!((history.len(), &history[49]["output"]), (50, &json!("60\n")));
+}
+
+#[test]
+fn only_the_latest_ended_shells_are_kept() {
+    let shells = bash();
+    shells.says("kept=yes");
+    shells
+        .bash("for n in $(seq 25); do rtk shell run --session=s --name=job$n -- 'export A=1; exit'; done")
+        .ok();
+    let state = shells.state();
+    let names: Vec<_> =
+        state["shells"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
+    assert_eq!((names.len(), names[0], names[1], names[21]), (22, "main", "job5", "job25"));
+    assert_eq!(
+        shells.bash(&format!("ls '{}'/run/*.env", shells.folder().display())).ok().lines().count(),
+        22
+    );
+    assert_eq!(shells.says("echo $kept"), "yes\n");
 }
 
 #[test]

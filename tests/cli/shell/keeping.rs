@@ -150,7 +150,7 @@ fn a_status_that_is_passed_on_does_not_set_off_an_err_trap() {
 }
 
 #[test]
-fn a_caller_in_a_deleted_folder_starts_no_shell_elsewhere() {
+fn a_caller_in_a_deleted_folder_runs_nothing_elsewhere() {
     let shells = bash();
     let from_nowhere = |start: &str| {
         shells.bash(&format!("mkdir gone; cd gone; rmdir ../gone; {start} --session=s -- touch ran"))
@@ -159,10 +159,9 @@ fn a_caller_in_a_deleted_folder_starts_no_shell_elsewhere() {
         let ran = from_nowhere(start);
         assert!(ran.code() == 1 && ran.stderr.contains("folder has been deleted"), "{ran:?}");
     }
-    assert_eq!(shells.bash("find .. -name ran").ok(), "");
     shells.says("");
-    from_nowhere("rtk shell run").ok();
-    assert!(shells.project.join("ran").exists());
+    assert_eq!(from_nowhere("rtk shell run").code(), 1);
+    assert_eq!(shells.bash("find .. -name ran").ok(), "");
 }
 
 #[test]

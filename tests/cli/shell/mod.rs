@@ -4,12 +4,15 @@
 //! notice, unless `CI` is set.
 
 mod files;
+mod following;
 mod install;
 mod keeping;
 mod lifetime;
 mod output;
+mod rules;
 mod secrets;
 mod stopping;
+mod surroundings;
 
 use std::fs;
 use std::io::Write;

@@ -143,3 +143,34 @@ fn a_reset_does_not_wait_for_a_stuck_command() {
     assert!(code == Some(137) && text.contains("the shell was reset"), "{text}");
     assert!(!is_running(command));
 }
+
+/// The stand-in for bash 3.2, where that `trap` would make the interrupt end the shell.
+#[test]
+fn a_timeout_resets_sigint_only_for_a_command_that_traps_it() {
+    let shells = bash();
+    for (start, is_reset) in [("", false), ("trap : INT;", true)] {
+        let trace = shells.time_out(&format!("set -x; {start} echo begun; sleep 600"));
+        assert!(trace.contains("kill -INT") && trace.contains("builtin trap - INT") == is_reset, "{trace}");
+    }
+}
+
+#[test]
+fn a_sent_server_has_no_timeout_and_a_call_behind_it_is_told_so() {
+    let shells = bash();
+    shells.tool("server", "echo $$ >~/server; exec sleep 600");
+    shells.rtk(&["shell", "send", "--session=s", "server"]).ok();
+    let server = shells.pid_in("server");
+    let behind = shells.run_with(&["--timeout=100"], "touch ran");
+    assert!(
+        behind.code() == 1 && behind.stderr.contains("runs a sent command that has no timeout"),
+        "{behind:?}"
+    );
+    assert!(is_running(server));
+    assert_eq!(shells.rtk(&["shell", "kill", "--session=s", "main"]).ok(), "ended main in session s\n");
+    assert!(!is_running(server) && !shells.project.join("ran").exists());
+
+    shells.rtk(&["shell", "send", "--session=s", "--timeout=100", "server"]).ok();
+    eventually("a timeout that is asked for holds", || {
+        shells.state()["shells"][0]["history"][1]["code"] == 124
+    });
+}
