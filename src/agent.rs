@@ -1,5 +1,7 @@
 //! The agents that rtk knows. What it installs in each is in `integrations/agents/`.
 
+mod output;
+
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, PathBuf};

@@ -5,7 +5,7 @@ use regex::bytes::Regex;
 
 use crate::reader::{self, Reader, witness};
 use crate::store::journal::{self, Event, Meter};
-use crate::store::recall::{self, Query};
+use crate::store::recall::{self, Entry, Query};
 use crate::sys::streams::STDOUT;
 use crate::{Error, Exit, Result};
 
@@ -13,8 +13,7 @@ use crate::{Error, Exit, Result};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rtk recall 5f3a9c1e --grep 'error|warning'")]
 pub struct Args {
-    /// From the mark in the output; a prefix is enough
-    #[arg(required_unless_present = "list")]
+    /// From the mark in the output; a prefix is enough. Without it, this project's last cut
     id: Option<String>,
     /// The whole output, not only what was cut
     #[arg(long)]
@@ -22,20 +21,31 @@ pub struct Args {
     /// Start at this line of the whole output
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     from: Option<u64>,
+    /// Start at this byte of the `--from` line
+    #[arg(long, value_name = "N", requires = "from", value_parser = clap::value_parser!(u64).range(1..))]
+    byte: Option<u64>,
     /// Show at most this many lines
     #[arg(long, value_name = "N")]
     lines: Option<u64>,
     /// Only the lines of the whole output that match, with their numbers
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     grep: Option<String>,
-    /// List the stored entries, newest first
+    /// List the stored entries, newest first. An agent gets those of its project
     #[arg(long)]
     list: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let Some(id) = args.id.filter(|_| !args.list) else { return list() };
-    let entry = recall::find(&id)?;
+    let keeps_to_project = witness::under_agent();
+    if args.list {
+        return list(if keeps_to_project { recall::of_project().collect() } else { recall::all() });
+    }
+    let entry = match &args.id {
+        Some(id) => recall::find(id, keeps_to_project)?,
+        None => {
+            (recall::of_project().next()).ok_or_else(|| Error::new("nothing is stored for this project"))?
+        }
+    };
     let pattern = args.grep.as_deref().map(Regex::new).transpose().map_err(|cause| {
         let cause = cause.to_string();
         Error::new(format!("bad `--grep` pattern: {}", cause.lines().last().unwrap_or_default()))
@@ -43,16 +53,16 @@ pub fn run(args: Args) -> Result<Exit> {
     })?;
     let model_reads = reader::judge(STDOUT) != Reader::Program && !STDOUT.is_terminal();
     let page = (model_reads && !args.full).then(|| crate::config::get().limits.in_force().content);
-    let query = Query { full: args.full, from: args.from, lines: args.lines, pattern, page };
+    let query = Query { full: args.full, from: args.from, byte: args.byte, lines: args.lines, pattern, page };
     let mut out = Metered(BufWriter::new(io::stdout().lock()), Meter::default());
-    query.answer(&entry, &mut out)?;
+    let answered = query.answer(&entry, &mut out);
     out.flush()?;
     journal::record(Event::Recalled { label: &entry.label(), shown: out.1 }, witness::agent());
-    Ok(Exit::SUCCESS)
+    answered.map(|()| Exit::SUCCESS)
 }
 
-fn list() -> Result<Exit> {
-    let (entries, mut out) = (recall::all(), io::stdout().lock());
+fn list(entries: Vec<Entry>) -> Result<Exit> {
+    let mut out = io::stdout().lock();
     if entries.is_empty() {
         writeln!(out, "Nothing is stored.")?;
     }

@@ -32,14 +32,15 @@ pub fn set(config: &mut Config, name: &str, table: &DeTable, key: &str, value: &
         ("display", "colors") => display.colors = flag(value)?,
         ("retriever", "mode") => {
             recall.enabled = one_of(value, &["sqlite", "tee", "disabled"])? != "disabled"
+                && table.get("enabled").is_none_or(|enabled| flag(enabled) != Ok(false))
         }
         ("retriever", "max_entry_bytes") if !in_tee_mode() => recall.max_entry_bytes = number(value)?,
         ("retriever", "max_entries") if !in_tee_mode() => recall.max_entries = number(value)?,
         ("retriever", "tee_max_file_size") if in_tee_mode() => recall.max_entry_bytes = number(value)?,
         ("retriever", "tee_max_files") if in_tee_mode() => recall.max_entries = number(value)?,
-        ("retriever", "retention_days") => recall.retention_days = number(value)?,
+        ("retriever", "retention_days") => recall.retention_days = Some(number(value)?),
         ("retriever" | "tee", "directory") => recall.directory = Some(path(value)?),
-        ("tee", "enabled") => recall.enabled &= flag(value)?,
+        ("retriever" | "tee", "enabled") => recall.enabled &= flag(value)?,
         ("tee", "mode") => recall.enabled &= one_of(value, &["failures", "always", "never"])? != "never",
         ("tee", "max_files") => recall.max_entries = number(value)?,
         ("tee", "max_file_size") => recall.max_entry_bytes = number(value)?,
@@ -52,7 +53,6 @@ pub fn set(config: &mut Config, name: &str, table: &DeTable, key: &str, value: &
             config.awareness = Some(one_of(value, &["default", "high", "full"])?.into())
         }
         _ if is_accepted_without_effect(name, key) => {}
-        ("retriever", "enabled") => return Err("is not a setting; write mode = \"disabled\"".into()),
         _ => return Err("is not a setting; `rtk config` shows those in force".into()),
     }
     Ok(())

@@ -34,8 +34,15 @@ pub struct Recall {
     pub enabled: bool,
     pub max_entry_bytes: u64,
     pub max_entries: usize,
-    pub retention_days: u64,
+    pub retention_days: Option<u64>,
     pub directory: Option<PathBuf>,
+}
+
+impl Recall {
+    /// How long a new entry is kept.
+    pub fn days(&self) -> u64 {
+        self.retention_days.unwrap_or(1)
+    }
 }
 
 impl Default for Recall {
@@ -44,7 +51,7 @@ impl Default for Recall {
             enabled: true,
             max_entry_bytes: 10 << 20,
             max_entries: 200,
-            retention_days: 30,
+            retention_days: None,
             directory: None,
         }
     }

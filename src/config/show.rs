@@ -34,7 +34,7 @@ impl fmt::Display for Config {
             ("retriever", "mode", text((!recall.enabled).then_some("disabled"))),
             ("retriever", "max_entry_bytes", always(&recall.max_entry_bytes)),
             ("retriever", "max_entries", always(&recall.max_entries)),
-            ("retriever", "retention_days", always(&recall.retention_days)),
+            ("retriever", "retention_days", always(&recall.days())),
             ("retriever", "directory", text(recall.directory.as_deref().and_then(|path| path.to_str()))),
             ("tracking", "enabled", always(&tracking.enabled)),
             ("tracking", "history_days", always(&tracking.history_days)),

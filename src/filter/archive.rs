@@ -48,6 +48,9 @@ pub trait Archive {
         None
     }
 
+    /// No mark names the entry after all.
+    fn discard(&mut self) {}
+
     /// No more bytes will come.
     fn close(&mut self) {}
 }

@@ -8,6 +8,7 @@ mod archive;
 mod budget;
 mod carets;
 mod cued;
+mod document;
 pub mod formats;
 mod page;
 mod passes;
@@ -19,14 +20,18 @@ mod recogniser;
 mod relative;
 mod repeats;
 mod rules;
+mod severity;
+mod sink;
 mod splitter;
+mod stages;
 mod waiting;
 
 pub use archive::{Archive, Imagined, NoArchive, Span};
-pub use budget::{Limits, is_failure};
-pub use pipeline::{Pipeline, Tick};
+pub use budget::{Limits, Preview, Tick};
+pub use pipeline::Pipeline;
 pub use recipe::Recipe;
 pub use recogniser::{Held, Line, Output, Recogniser};
+pub use severity::is_failure;
 
 use crate::{Exit, catalog};
 

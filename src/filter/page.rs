@@ -1,6 +1,7 @@
 //! The text that the model gets, and the marks in it.
 
 use super::{Archive, Line, Span};
+use crate::text::table::counted;
 
 pub struct Page {
     /// Written, and not yet handed over.
@@ -10,12 +11,14 @@ pub struct Page {
     pub length: usize,
     /// The number of the raw line that was written last, unless a mark came after it.
     pub last_line: Option<u64>,
-    mid_line: bool,
+    pub mid_line: bool,
+    /// The length of the text's last line, while it is open.
+    column: usize,
 }
 
 impl Page {
     pub fn new(archive: Box<dyn Archive>) -> Self {
-        Self { text: Vec::new(), archive, length: 0, last_line: None, mid_line: false }
+        Self { text: Vec::new(), archive, length: 0, last_line: None, mid_line: false, column: 0 }
     }
 
     pub fn write(&mut self, line: Line, ends_line: bool) {
@@ -34,9 +37,16 @@ impl Page {
         self.mid_line && self.last_line == Some(number)
     }
 
+    /// How many bytes of this raw line the text ends with.
+    pub fn column_in(&self, number: u64) -> usize {
+        if self.is_inside(number) { self.column } else { 0 }
+    }
+
     pub fn put(&mut self, bytes: &[u8]) {
         self.text.extend_from_slice(bytes);
         self.length += bytes.len();
+        self.column =
+            memchr::memrchr(b'\n', bytes).map_or(self.column + bytes.len(), |at| bytes.len() - at - 1);
         self.mid_line = bytes.last().map_or(self.mid_line, |&last| last != b'\n');
     }
 
@@ -64,15 +74,24 @@ impl Page {
     /// Marks lines that were cut here.
     pub fn gap(&mut self, lines: Span) {
         let (count, from) = (lines.length(), lines.first);
-        let noun = if count == 1 { "line" } else { "lines" };
         let command = self.recall(lines);
         let lost = self.lost_of(lines);
-        self.mark(&format!("+{count} {noun}: {command} --from {from} --lines {count}{lost}"));
+        self.mark(&format!("+{}: {command} --from {from} --lines {count}{lost}", counted(count, "line")));
+    }
+
+    /// For a gap beside one whose mark has the command.
+    pub fn short_gap(&mut self, lines: Span) {
+        self.archive.note_cut(lines);
+        self.mark(&format!("+{}", counted(lines.length(), "line")));
     }
 
     /// The start of the command that shows `lines`.
     pub fn recall(&mut self, lines: Span) -> String {
         self.archive.note_cut(lines);
+        self.command()
+    }
+
+    pub fn command(&mut self) -> String {
         format!("rtk recall {}", self.archive.id().unwrap_or_default())
     }
 

@@ -3,13 +3,17 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use super::budget::{self, Budget};
+use super::budget::{self, Preview, Tick};
+use super::document::Documents;
 use super::page::Page;
-use super::recogniser::Chain;
-use super::splitter::{Piece, Splitter};
-use super::{Archive, Line, Output, Recipe, Recogniser, Span};
+use super::recipe::Origin;
+use super::sink::Sink;
+use super::splitter::Splitter;
+use super::stages::Stages;
+use super::{Archive, NoArchive, Recipe};
 use crate::Exit;
 use crate::catalog::Kind;
+use crate::text::utf8::starts_character;
 
 /// Output up to this length passes untouched.
 const SMALL: usize = 160;
@@ -18,51 +22,20 @@ const UNDECIDED: usize = 256 * 1024;
 const FIRST_SIGN_OF_LIFE: Duration = Duration::from_secs(5);
 const RAREST_SIGN_OF_LIFE: Duration = Duration::from_secs(60);
 
-/// Time has passed while the tool runs.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tick {
-    pub elapsed: Duration,
-    /// It has stopped printing for now.
-    pub quiet: bool,
-    /// It has been sent a signal, and rtk may be killed next.
-    pub interrupted: bool,
-}
-
-/// The end of the chain.
-struct Sink {
-    budget: Box<dyn Budget>,
-    page: Page,
-    /// The recognisers are catching up on text that has been shown raw.
-    muted: bool,
-    /// The lines that recognisers have left to `rtk recall` since the last mark.
-    hidden: Option<Span>,
-}
-
-impl Output for Sink {
-    fn keep(&mut self, line: Line) {
-        if !self.muted {
-            self.budget.line(line, true, &mut self.page);
-        }
-    }
-
-    fn hide(&mut self, number: u64) -> bool {
-        let can_hide = !self.muted && self.page.archive.id().is_some();
-        if can_hide {
-            self.page.archive.note_cut(Span::line(number));
-            self.hidden = Some(Span::line(number).with(self.hidden));
-        }
-        can_hide
-    }
-
-    fn section(&mut self, name: Line) {
-        self.budget.section(name, &mut self.page);
-    }
-}
+/// A mark's digits cost more tokens than as many bytes of text: about so many bytes more.
+const MARK_SURCHARGE: usize = 20;
+/// More hidden lines than this are longer than their mark.
+const FEW_HIDDEN: u64 = 16;
 
 pub struct Pipeline {
     splitter: Splitter,
-    stages: Vec<Box<dyn Recogniser>>,
-    sink: Sink,
+    stages: Stages,
+    origin: Option<Origin>,
+    preview: Option<Preview>,
+    characters: usize,
+    /// Some mark of hidden lines has told the ID.
+    has_marked: bool,
+    is_unterminated: bool,
     /// All the input, until some of the page has been handed over.
     undecided: Option<Vec<u8>>,
     /// How much of the input the splitter has had. Small output waits, and costs no pattern its compiling.
@@ -77,11 +50,18 @@ pub struct Pipeline {
 
 impl Pipeline {
     pub fn new(recipe: Recipe, archive: Box<dyn Archive>) -> Self {
-        let budget = budget::for_recipe(&recipe);
+        let is_log = matches!(recipe.kind, Kind::Log | Kind::Report);
+        let sink = Sink::new(recipe.budget(), Page::new(archive), recipe.origin.is_some());
+        // In content a document may need its recogniser, as a body does that curl's meter runs into.
+        let documents = (is_log && recipe.origin.is_some()).then(Documents::default);
         Self {
-            splitter: Splitter::new(matches!(recipe.kind, Kind::Log | Kind::Report)),
-            stages: recipe.stages,
-            sink: Sink { budget, page: Page::new(archive), muted: false, hidden: None },
+            splitter: Splitter::new(is_log),
+            stages: Stages { recognisers: recipe.stages, documents, sink },
+            origin: recipe.origin,
+            preview: recipe.preview,
+            characters: 0,
+            has_marked: false,
+            is_unterminated: false,
             undecided: (!recipe.is_users_own).then(Vec::new),
             split: 0,
             raw_length: 0,
@@ -93,8 +73,11 @@ impl Pipeline {
 
     pub fn feed(&mut self, raw: &[u8]) {
         self.raw_length += raw.len();
+        if self.preview.is_some_and(|preview| self.characters <= preview.over) {
+            self.characters += raw.iter().filter(|&&byte| starts_character(byte)).count();
+        }
         if self.broken {
-            return self.sink.page.put(raw);
+            return self.stages.sink.page.put(raw);
         }
         self.undecided.take_if(|undecided| undecided.len() > UNDECIDED);
         if let Some(undecided) = &mut self.undecided {
@@ -117,83 +100,129 @@ impl Pipeline {
             if pipeline.is_small() {
                 pipeline.show_small();
             } else {
-                pipeline.chain().flush(tick.quiet);
-                let Self { splitter, stages, sink, .. } = pipeline;
-                splitter.pause(tick.quiet, &mut |piece| route(piece, stages, sink));
-                sink.budget.tick(tick, &mut sink.page);
-            }
-            if tick.interrupted {
-                pipeline.mark_hidden();
+                pipeline.show_held(tick);
             }
             pipeline.show_life(tick.elapsed);
         });
-        self.undecided.take_if(|_| self.sink.page.length > 0);
+        self.undecided.take_if(|_| self.stages.sink.page.length > 0);
     }
 
     /// `None`: the status is not known, so no verdict is stated.
     pub fn finish(&mut self, exit: Option<Exit>) {
+        let mut hidden = 0;
         if !self.is_small() {
-            self.guarded(&[], |pipeline| pipeline.end(exit));
+            self.guarded(&[], |pipeline| {
+                pipeline.end_recognisers(exit);
+                hidden = pipeline.stages.sink.hidden_lines();
+                pipeline.end(exit);
+            });
         }
-        let is_raw_better = self.is_small() || self.sink.page.length > self.raw_length;
-        if let Some(raw) = self.undecided.take().filter(|_| is_raw_better) {
-            self.sink.page.text = raw;
+        let page = &mut self.stages.sink.page;
+        let is_raw_better = self.raw_length <= SMALL || page.length > self.raw_length;
+        if let Some(raw) = self.undecided.take() {
+            let is_few = (1..=FEW_HIDDEN).contains(&hidden) && !is_raw_better;
+            let uncut = self.origin.as_ref().filter(|_| is_few).map(|origin| {
+                let mut uncut = Self::new(origin.recipe(), Box::new(NoArchive));
+                uncut.feed(&raw);
+                uncut.finish(exit);
+                uncut.take()
+            });
+            let uncut = uncut.filter(|uncut| uncut.len() <= page.length + MARK_SURCHARGE);
+            if let Some(text) = uncut.or(is_raw_better.then_some(raw)) {
+                page.text = text;
+                page.archive.discard();
+            }
         }
-        self.sink.page.archive.close();
+        page.archive.close();
+    }
+
+    /// When to tick even if the tool stays silent, as time since its start.
+    pub fn due(&self) -> Option<Duration> {
+        self.stages.sink.budget.due().filter(|_| !self.broken)
     }
 
     /// The text that is ready for the model.
     pub fn take(&mut self) -> Vec<u8> {
-        if self.undecided.is_some() { Vec::new() } else { std::mem::take(&mut self.sink.page.text) }
+        if self.undecided.is_some() { Vec::new() } else { std::mem::take(&mut self.stages.sink.page.text) }
     }
 
     fn is_small(&self) -> bool {
         self.raw_length <= SMALL && self.undecided.is_some()
     }
 
-    fn chain(&mut self) -> Chain<'_> {
-        Chain { stages: &mut self.stages, end: &mut self.sink }
+    fn show_held(&mut self, tick: Tick) {
+        self.stages.chain().flush(tick.quiet);
+        self.splitter.pause(tick.quiet, &mut |piece| self.stages.route(piece));
+        self.fit_preview(false);
+        let sink = &mut self.stages.sink;
+        sink.show_document();
+        let must_mark = sink.hidden_lines() > 0 && (!self.has_marked || tick.interrupted);
+        // A mark splits no line, and a prompt stays the last thing on the page.
+        if must_mark && self.splitter.is_mid_line() && !sink.page.mid_line {
+            sink.mark_hidden();
+        }
+        sink.budget.tick(tick, &mut sink.page);
+        if must_mark && (tick.interrupted || !sink.page.mid_line) {
+            sink.mark_hidden();
+        }
+        self.has_marked |= must_mark && sink.hidden_lines() == 0;
+    }
+
+    fn fit_preview(&mut self, has_ended: bool) {
+        if let Some(preview) = self.preview.filter(|preview| self.characters > preview.over) {
+            let Sink { budget, page, .. } = &mut self.stages.sink;
+            // The rest is for the last marks.
+            budget.fit_preview(preview.bytes * 9 / 10, has_ended, page);
+        }
     }
 
     fn read(&mut self, raw: &[u8]) {
         self.split += raw.len();
-        if !self.sink.page.archive.append(raw) {
+        if !self.stages.sink.page.archive.append(raw) {
             // What was cut so far is stored. From here on, nothing may be cut.
-            let mut budget = std::mem::replace(&mut self.sink.budget, Box::new(budget::Unlimited));
-            budget.finish(self.splitter.lines(), &mut self.sink.page);
-            self.mark_hidden();
-            std::mem::replace(&mut self.sink.page.archive, Box::new(super::NoArchive)).close();
+            self.stages.sink.show_document();
+            let mut budget = std::mem::replace(&mut self.stages.sink.budget, Box::new(budget::Unlimited));
+            budget.finish(self.splitter.lines(), &mut self.stages.sink.page);
+            self.stages.sink.mark_hidden();
+            std::mem::replace(&mut self.stages.sink.page.archive, Box::new(NoArchive)).close();
         }
-        self.splitter.feed(raw, &mut |piece| route(piece, &mut self.stages, &mut self.sink));
+        self.splitter.feed(raw, &mut |piece| self.stages.route(piece));
     }
 
     /// Output that is small so far goes out as it is.
     fn show_small(&mut self) {
         let raw = self.undecided.take().unwrap_or_default();
-        self.sink.muted = true;
+        self.stages.sink.muted = true;
         self.read(&raw);
-        self.chain().flush(true);
+        self.stages.chain().flush(true);
+        self.splitter.pause(true, &mut |piece| self.stages.route(piece));
         self.splitter.take_as_shown();
-        self.sink.muted = false;
-        self.sink.page.put(&raw);
-        self.sink.page.last_line = Some(self.splitter.lines());
+        self.stages.sink.muted = false;
+        self.stages.sink.page.put(&raw);
+        self.stages.sink.page.last_line = Some(self.splitter.lines());
+    }
+
+    fn end_recognisers(&mut self, exit: Option<Exit>) {
+        self.is_unterminated = self.splitter.is_mid_line();
+        self.splitter.finish(&mut |piece| self.stages.route(piece));
+        match exit {
+            Some(exit) => self.stages.chain().finish(exit != Exit::SUCCESS),
+            None => self.stages.chain().finish_without_status(),
+        }
     }
 
     fn end(&mut self, exit: Option<Exit>) {
-        let is_unterminated = self.splitter.is_mid_line();
-        let Self { splitter, stages, sink, .. } = self;
-        splitter.finish(&mut |piece| route(piece, stages, sink));
-        match exit {
-            Some(exit) => self.chain().finish(exit != Exit::SUCCESS),
-            None => self.chain().finish_without_status(),
+        self.stages.sink.show_document();
+        if exit == Some(Exit::SUCCESS) {
+            self.fit_preview(true);
         }
         let exit = exit.filter(|&exit| exit != Exit::SUCCESS);
         let lines = self.splitter.lines();
-        self.sink.budget.finish(lines, &mut self.sink.page);
-        let says_failure = exit.is_some() && self.sink.page.ends_in_failure();
-        self.mark_hidden();
-        let page = &mut self.sink.page;
-        if is_unterminated && page.last_line == Some(lines) {
+        self.stages.sink.budget.finish(lines, &mut self.stages.sink.page);
+        let says_failure = exit.is_some() && self.stages.sink.page.ends_in_failure();
+        self.stages.sink.mark_hidden();
+        let page = &mut self.stages.sink.page;
+        if self.is_unterminated && page.last_line == Some(lines) {
             page.reopen_line();
         }
         let status = match exit {
@@ -209,17 +238,9 @@ impl Pipeline {
         }
     }
 
-    fn mark_hidden(&mut self) {
-        let Sink { page, hidden, .. } = &mut self.sink;
-        if let Some(lines) = hidden.take() {
-            let (lost, id) = (page.lost_of(lines), page.archive.id().unwrap_or_default().to_owned());
-            page.mark(&format!("more detail: rtk recall {id}{lost}"));
-        }
-    }
-
     /// One agent kills a command that prints nothing for a while, and this one has been printing.
     fn show_life(&mut self, elapsed: Duration) {
-        let page = &mut self.sink.page;
+        let page = &mut self.stages.sink.page;
         if page.length == self.last_life.0 && elapsed >= self.last_life.1 + self.patience {
             page.mark(&format!(
                 "still running after {}s, {} lines so far",
@@ -239,7 +260,7 @@ impl Pipeline {
             return;
         }
         self.broken = true;
-        let page = &mut self.sink.page;
+        let page = &mut self.stages.sink.page;
         if let Some(raw) = self.undecided.take() {
             page.text = raw;
             return;
@@ -250,23 +271,5 @@ impl Pipeline {
             earlier.unwrap_or("lines may be missing".into())
         ));
         in_hand.iter().for_each(|raw| page.put(raw));
-    }
-}
-
-fn route(piece: Piece, stages: &mut [Box<dyn Recogniser>], sink: &mut Sink) {
-    match piece {
-        Piece::Whole(line) => Chain { stages, end: sink }.keep(line),
-        Piece::Redrawn(line) => Chain { stages, end: sink }.cut(line),
-        Piece::Part { part, ends_line } => {
-            Chain { stages, end: sink }.flush(true);
-            sink.budget.line(part, ends_line, &mut sink.page);
-        }
-        Piece::Shown(line) => {
-            sink.muted = true;
-            let mut chain = Chain { stages, end: sink };
-            chain.keep(line);
-            chain.flush(true);
-            sink.muted = false;
-        }
     }
 }

@@ -54,12 +54,21 @@ pub trait Output {
     /// Hides raw line `number` behind an `rtk recall` mark. False when nothing can be stored: keep it then.
     fn hide(&mut self, number: u64) -> bool;
 
+    /// As `hide`. The mark names the `kind`, such as `context`.
+    fn hide_as(&mut self, _kind: &'static str, number: u64) -> bool {
+        self.hide(number)
+    }
+
     /// A file starts at this line, whose text is its name. Content is cut at such places.
     fn section(&mut self, name: Line);
 
     /// Hides detail that the model may want, or keeps it where it could not be recalled.
     fn cut(&mut self, line: Line) {
-        if !self.hide(line.number) {
+        self.cut_as("", line);
+    }
+
+    fn cut_as(&mut self, kind: &'static str, line: Line) {
+        if !self.hide_as(kind, line.number) {
             self.keep(line);
         }
     }
@@ -133,6 +142,10 @@ impl Output for Chain<'_> {
 
     fn hide(&mut self, number: u64) -> bool {
         self.end.hide(number)
+    }
+
+    fn hide_as(&mut self, kind: &'static str, number: u64) -> bool {
+        self.end.hide_as(kind, number)
     }
 
     fn section(&mut self, name: Line) {

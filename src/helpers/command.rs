@@ -35,7 +35,7 @@ pub fn run(call: Call, view: View) -> Exit {
     };
     let plan = Treatment { kind: Kind::Log, ..plan.unwrap_or_else(|| Treatment::by_content(label)) };
     admitted.compacted(label, site.streams, |_| {
-        let mut recipe = Recipe::from(&plan);
+        let mut recipe = Recipe { origin: None, ..Recipe::from(&plan) };
         match view {
             View::Errors => recipe.stages.push(Box::<Errors>::default()),
             View::Failures => recipe.stages.push(Box::<Failures>::default()),

@@ -1,15 +1,15 @@
 //! A file, or standard input, read in pieces of bounded size.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
 use crate::call::quote;
-use crate::filter::Archive;
+use crate::filter::{Archive, Span};
 use crate::store::recall;
-use crate::{Context, Error, Result, config};
+use crate::{Context, Error, Result};
 
 const PIECE: u64 = 64 << 10;
 const IN_MEMORY: usize = 8 << 20;
@@ -107,12 +107,15 @@ pub fn way_back(path: &Path, label: &str, source: &mut dyn Rereadable) -> io::Re
         )));
     }
     let (mut store, mut buffer) = (recall::Writer::new(label), vec![0; PIECE as usize]);
-    let mut stored = source.seek(SeekFrom::End(0))? <= config::get().recall.max_entry_bytes;
+    let mut stored = true;
     source.rewind()?;
     while stored && let length @ 1.. = source.read(&mut buffer)? {
         stored = store.append(&buffer[..length]);
     }
-    let command = stored.then(|| store.id().map(|id| format!("rtk recall {id} --full"))).flatten();
+    let rest = store.overflow().map_or(" --full".into(), |Span { first, last }| {
+        format!("; lines {first}-{last} are past the store's limit and cannot be recalled")
+    });
+    let command = stored.then(|| store.id().map(|id| format!("rtk recall {id}{rest}"))).flatten();
     store.close();
     source.rewind().map(|()| command)
 }

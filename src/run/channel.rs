@@ -41,6 +41,8 @@ pub struct Channel {
     release_at: Option<Instant>,
     quiet_at: Option<Instant>,
     last_input: Instant,
+    /// When the pipeline wants a tick though nothing comes.
+    wake_at: Option<Instant>,
 }
 
 impl Channel {
@@ -53,6 +55,7 @@ impl Channel {
             queue: VecDeque::new(),
             release_at: None,
             quiet_at: None,
+            wake_at: None,
             last_input: Instant::now(),
         }
     }
@@ -79,6 +82,10 @@ impl Channel {
         }
     }
 
+    pub fn last_input(&self) -> Instant {
+        self.last_input
+    }
+
     pub fn is_open(&self) -> bool {
         self.source.is_some()
     }
@@ -88,7 +95,7 @@ impl Channel {
     }
 
     pub fn due(&self) -> Option<Instant> {
-        self.release_at.or(self.quiet_at)
+        self.release_at.or(self.quiet_at).or(self.wake_at)
     }
 
     pub fn tick(&mut self, elapsed: Duration, interrupted: bool, meters: &mut Meters) {
@@ -99,6 +106,7 @@ impl Channel {
         let quiet = interrupted || self.last_input.elapsed() >= QUIET;
         self.pipeline.tick(Tick { elapsed, quiet, interrupted });
         (self.release_at, self.quiet_at) = (None, (!quiet).then(|| self.last_input + QUIET));
+        self.wake_at = self.pipeline.due().map(|due| Instant::now() + due.saturating_sub(elapsed).max(QUIET));
         self.collect(meters);
     }
 
@@ -120,7 +128,7 @@ impl Channel {
 
     pub fn finish(&mut self, exit: Option<Exit>, meters: &mut Meters) {
         self.pipeline.finish(exit);
-        (self.release_at, self.quiet_at) = (None, None);
+        (self.release_at, self.quiet_at, self.wake_at) = (None, None, None);
         self.collect(meters);
     }
 

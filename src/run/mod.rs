@@ -9,8 +9,10 @@ use std::time::Instant;
 use channel::{Channel, Meters};
 use supervisor::Supervisor;
 
+use crate::agent::Agent;
+use crate::catalog::Kind;
 use crate::filter::{Pipeline, Recipe};
-use crate::reader::witness;
+use crate::reader::{self, witness};
 use crate::store::journal::{self, Event};
 use crate::store::recall;
 use crate::sys::streams::{self, STDOUT, Stream, Watch};
@@ -21,7 +23,11 @@ use crate::{Call, Exit, config};
 pub fn pipeline(label: &str, recipe: Recipe) -> Pipeline {
     let folder = std::env::current_dir().unwrap_or_default();
     let limits = recipe.limits.or_else(|| Some(config::get().limits.in_force()));
-    Pipeline::new(Recipe { limits, ..recipe.run_in(&folder) }, Box::new(recall::Writer::new(label)))
+    // A budget that the user has set is meant.
+    let config::Limits { log_max_chars, content_max_chars } = config::get().limits;
+    let own = if recipe.kind == Kind::Content || recipe.long { content_max_chars } else { log_max_chars };
+    let preview = agent().and_then(Agent::preview).filter(|_| own.is_none());
+    Pipeline::new(Recipe { limits, preview, ..recipe.run_in(&folder) }, Box::new(recall::Writer::new(label)))
 }
 
 /// Runs `program`, and compacts what it writes to `fds`. Where that cannot be set up, it runs raw.
@@ -38,7 +44,9 @@ pub fn compacted(
     if fds.iter().any(|&fd| Watch::broken(fd).wait(Some(Default::default())).is_broken()) {
         return program.exec();
     }
-    let groups: Vec<_> = fds.chunk_by(|one, other| one.identity() == other.identity()).collect();
+    // Two pipelines hold their text for different times, so only one pipe keeps the order.
+    let is_joined = agent().is_some_and(Agent::joins_streams) && fds.iter().all(|&fd| reader::is_model(fd));
+    let groups: Vec<_> = fds.chunk_by(|one, other| is_joined || one.identity() == other.identity()).collect();
     let started = Instant::now();
     let Ok(mut supervisor) = Supervisor::start(program, &groups, |fd| pipeline(label, recipe(fd))) else {
         return program.exec();
@@ -67,6 +75,10 @@ pub fn filtered(call: &Call, label: &str, source: File, recipe: Recipe) {
         }
     }
     record(call, label, &meters, started, Exit::SUCCESS);
+}
+
+fn agent() -> Option<Agent> {
+    witness::agent().and_then(Agent::named)
 }
 
 fn record(call: &Call, label: &str, meters: &Meters, started: Instant, exit: Exit) {

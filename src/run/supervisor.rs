@@ -51,6 +51,8 @@ impl Supervisor {
                 channel.tick(elapsed, interrupted, &mut self.meters);
             }
         };
+        // What was printed first goes out first.
+        self.channels.sort_by_key(Channel::last_input);
         let patience = Instant::now() + STRAGGLERS;
         for channel in &mut self.channels {
             channel.drain(patience, &mut self.meters);

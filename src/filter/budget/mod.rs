@@ -1,15 +1,36 @@
 //! Cuts what is still too long after the recognisers, where an agent would cut blindly.
 
+mod choice;
 mod content;
+mod entry;
 mod log;
+mod outline;
 mod selection;
-mod severity;
 
-pub use severity::is_failure;
+use std::time::Duration;
 
+pub use content::ContentBudget;
+pub use log::LogBudget;
+
+use super::Line;
 use super::page::Page;
-use super::{Line, Recipe, Tick};
-use crate::catalog::Kind;
+
+/// Time has passed while the tool runs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tick {
+    pub elapsed: Duration,
+    /// It has stopped printing for now.
+    pub quiet: bool,
+    /// It has been sent a signal, and rtk may be killed next.
+    pub interrupted: bool,
+}
+
+/// When a command succeeds with more than `over` characters of output, the agent shows only `bytes` of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Preview {
+    pub over: usize,
+    pub bytes: usize,
+}
 
 /// In bytes.
 #[derive(Clone, Copy, Debug)]
@@ -31,20 +52,18 @@ pub trait Budget {
 
     fn section(&mut self, _name: Line, _page: &mut Page) {}
 
+    /// The output has grown past what the agent shows whole, so no more than `bytes` are to be shown.
+    fn fit_preview(&mut self, _bytes: usize, _has_ended: bool, _page: &mut Page) {}
+
     fn tick(&mut self, _tick: Tick, _page: &mut Page) {}
+
+    /// When it has something to show even if the tool stays silent.
+    fn due(&self) -> Option<Duration> {
+        None
+    }
 
     /// `lines` is how many raw lines there were.
     fn finish(&mut self, _lines: u64, _page: &mut Page) {}
-}
-
-pub fn for_recipe(&Recipe { kind, limits, long, .. }: &Recipe) -> Box<dyn Budget> {
-    let limits = limits.unwrap_or_default();
-    match kind {
-        Kind::Log | Kind::Report if long => Box::new(log::LogBudget::new(limits.content)),
-        Kind::Log | Kind::Report => Box::new(log::LogBudget::new(limits.log)),
-        Kind::Content => Box::new(content::ContentBudget::new(limits.content)),
-        Kind::Raw => Box::new(Unlimited),
-    }
 }
 
 pub struct Unlimited;
@@ -57,22 +76,30 @@ impl Budget for Unlimited {
 
 /// Lines that wait to be shown or cut.
 #[derive(Default)]
-struct Waiting {
+pub struct Waiting {
     lines: Vec<(super::Held, bool)>,
-    bytes: usize,
+    pub bytes: usize,
 }
 
 impl Waiting {
-    fn push(&mut self, line: Line, ends_line: bool) {
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    pub fn push(&mut self, line: Line, ends_line: bool) {
         self.bytes += line.text.len() + 1;
         self.lines.push((line.hold(), ends_line));
     }
 
-    fn take(&mut self) -> Vec<(super::Held, bool)> {
+    pub fn take(&mut self) -> Vec<(super::Held, bool)> {
         std::mem::take(self).lines
     }
 
-    fn show(&mut self, page: &mut Page) {
+    pub fn show(&mut self, page: &mut Page) {
         self.take().iter().for_each(|(held, ends_line)| page.write(held.line(), *ends_line));
     }
 }

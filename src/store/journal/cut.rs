@@ -1,6 +1,7 @@
 //! How much of an output each agent shows the model. Nothing beyond that can be saved.
 
 use super::Meter;
+use crate::agent::Agent;
 
 /// The most bytes that `agent` shows of one command's output.
 pub fn limit(agent: &str, failed: bool) -> u64 {
@@ -16,9 +17,11 @@ pub fn limit(agent: &str, failed: bool) -> u64 {
 /// The estimated tokens of `output` that reach the model.
 pub fn tokens_seen(output: &Meter, agent: &str, failed: bool) -> u64 {
     let limit = limit(agent, failed);
+    let preview = Agent::named(agent).and_then(Agent::preview).filter(|_| !failed);
+    if let Some(preview) = preview.filter(|preview| output.bytes() > preview.over as u64) {
+        return output.tokens_in(preview.bytes as u64);
+    }
     let seen = match agent {
-        // It saves a long output to a file and shows only the start.
-        "claude" if !failed && output.bytes() > limit => 2_000,
         "opencode" | "pi" => output.bytes_in(2_000).min(limit),
         _ => limit,
     };

@@ -1,13 +1,17 @@
-//! Reads a stored entry. A damaged index costs only the label and the list of cuts.
+//! Finds and reads a stored entry. A damaged index costs only the label and the list of cuts.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use super::{INDEX, OVERFLOW};
+use super::{INDEX, OVERFLOW, RAW};
 use crate::filter::Span;
-use crate::{Context, Error, Result};
+use crate::{Context, Result, config};
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// For an entry that names no project: it was stored with the promise of this many days.
+const FORMER_RETENTION_DAYS: u64 = 30;
 
 pub struct Entry {
     pub id: String,
@@ -16,31 +20,26 @@ pub struct Entry {
     path: PathBuf,
 }
 
-/// Newest first.
-pub fn all() -> Vec<Entry> {
-    let files = super::folders().into_iter().flat_map(|folder| super::raw_files(&folder));
-    let mut entries: Vec<Entry> = files
-        .filter_map(|(path, time, bytes)| {
-            Some(Entry { id: path.file_stem()?.to_str()?.to_owned(), time, bytes, path })
-        })
-        .collect();
-    entries.sort_by_key(|entry| std::cmp::Reverse(entry.time));
-    entries
-}
-
-pub fn find(prefix: &str) -> Result<Entry> {
-    let mut found = all().into_iter().filter(|entry| !prefix.is_empty() && entry.id.starts_with(prefix));
-    match (found.next(), found.next()) {
-        (Some(entry), None) => Ok(entry),
-        (Some(_), Some(_)) => {
-            Err(Error::new(format!("several entries begin with `{prefix}`")).hint("give the whole ID"))
-        }
-        (None, _) => Err(Error::new(format!("no stored output `{prefix}`"))
-            .hint("see `rtk recall --list`, or run the command again after `rtk bypass`")),
-    }
-}
-
 impl Entry {
+    /// Newest first.
+    pub(super) fn all_in(folder: &Path) -> Vec<Self> {
+        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
+        let mut entries: Vec<_> = paths
+            .filter(|path| path.extension().is_some_and(|extension| extension == RAW))
+            .filter_map(|path| {
+                let (id, metadata) = (path.file_stem()?.to_str()?.to_owned(), path.metadata().ok()?);
+                metadata.is_file().then_some(Self {
+                    id,
+                    time: metadata.modified().ok()?,
+                    bytes: metadata.len(),
+                    path,
+                })
+            })
+            .collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.time));
+        entries
+    }
+
     fn index(&self, key: &str) -> Vec<String> {
         let index = fs::read(self.path.with_extension(INDEX)).unwrap_or_default();
         let index = String::from_utf8_lossy(&index);
@@ -52,8 +51,12 @@ impl Entry {
         self.index("label").pop().unwrap_or_default()
     }
 
+    pub(super) fn project(&self) -> Option<String> {
+        self.index("project").pop()
+    }
+
     /// Empty when the command was killed before they were written.
-    pub fn cuts(&self) -> Vec<Span> {
+    pub(super) fn cuts(&self) -> Vec<Span> {
         let parse = |text: &String| {
             let (first, last) = text.split_once(' ')?;
             Some(Span { first: first.parse().ok()?, last: last.parse().ok()? })
@@ -61,8 +64,37 @@ impl Entry {
         self.index("cut").iter().filter_map(parse).collect()
     }
 
+    /// Its raw file is shorter than it was written.
+    pub(super) fn is_truncated(&self) -> bool {
+        let written = self.index("bytes").pop().and_then(|bytes| bytes.parse().ok());
+        self.bytes < written.unwrap_or(1)
+    }
+
+    /// Its writer holds a lock on it, which ends with the process however that ends.
+    pub(super) fn is_running(&self) -> bool {
+        File::open(&self.path)
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    }
+
+    pub(super) fn has_expired(&self, limits: &config::Recall) -> bool {
+        let is_older = |days: u64| self.time.elapsed().is_ok_and(|age| age.as_secs() / DAY.as_secs() >= days);
+        is_older(limits.days())
+            && (limits.retention_days.is_some()
+                || is_older(FORMER_RETENTION_DAYS)
+                || self.project().is_some())
+    }
+
+    /// False while its command runs: a mark may name it yet.
+    pub(super) fn remove(&self) -> bool {
+        let is_done = !self.is_running();
+        if is_done {
+            super::remove(&self.path);
+        }
+        is_done
+    }
+
     /// Each line with its number and its newline. Numbers jump where the size limit has lost lines.
-    pub fn lines(&self) -> Result<impl Iterator<Item = (u64, Vec<u8>)>> {
+    pub(super) fn lines(&self) -> Result<impl Iterator<Item = (u64, Vec<u8>)>> {
         let raw = File::open(&self.path).context(format_args!("cannot read `{}`", self.path.display()))?;
         let overflow = File::open(self.path.with_extension(OVERFLOW)).into_iter().flat_map(lines_of);
         let overflow = overflow.filter_map(|line| {

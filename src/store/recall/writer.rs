@@ -1,12 +1,14 @@
-//! Stores one stream while it is filtered. Short output that is not cut never reaches the disk.
+//! Stores one stream while it is filtered, with secrets masked. Short output that is not cut never reaches the disk.
 
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::{FOLDER, HEADER, INDEX, OVERFLOW, RAW};
 use crate::filter::{Archive, Span};
+use crate::text::secrets::{self, Masker};
 use crate::{config, paths};
 
 const IN_MEMORY: usize = 1 << 20;
@@ -34,6 +36,13 @@ struct Stored {
     id: String,
     path: PathBuf,
     file: File,
+    masker: Masker,
+}
+
+impl Stored {
+    fn write(&mut self, raw: &[u8]) -> io::Result<()> {
+        self.file.write_all(&self.masker.feed(raw))
+    }
 }
 
 #[derive(Default)]
@@ -81,17 +90,21 @@ impl Writer {
         super::prune(folder, &self.limits);
         let id = crate::sys::random_name();
         let path = folder.join(&id).with_extension(RAW);
-        let mut file = crate::sys::files::options().append(true).create_new(true).open(&path)?;
-        let index = format!("{HEADER}\nlabel {}\n", self.label.replace('\n', " "));
-        let written = file.write_all(&self.memory).and_then(|()| add_to(&path, INDEX, index.as_bytes()));
-        written.inspect_err(|_| super::remove(&path)).map(|()| Stored { id, path, file })
+        let file = crate::sys::files::options().append(true).create_new(true).open(&path)?;
+        // Where files cannot be locked, the entry merely lacks the protection of a running one.
+        let _ = file.lock();
+        let mut stored = Stored { id, path: path.clone(), file, masker: Masker::default() };
+        let index =
+            format!("{HEADER}\nlabel {}\nproject {}\n", self.label.replace('\n', " "), super::project());
+        let written = add_to(&path, INDEX, index.as_bytes()).and_then(|()| stored.write(&self.memory));
+        written.inspect_err(|_| super::remove(&path)).map(|()| stored)
     }
 
     fn store(&mut self, raw: &[u8]) {
         self.length += raw.len() as u64;
         self.lines += count_lines(raw);
         match &mut self.stored {
-            Some(stored) => self.has_failed |= stored.file.write_all(raw).is_err(),
+            Some(stored) => self.has_failed |= stored.write(raw).is_err(),
             None => self.memory.extend_from_slice(raw),
         }
         if self.memory.len() > IN_MEMORY {
@@ -142,19 +155,30 @@ impl Archive for Writer {
         Some(Span { first: self.lines + 1, last: overflow.end_starts_in })
     }
 
+    fn discard(&mut self) {
+        self.is_wanted = false;
+    }
+
     fn close(&mut self) {
-        let Some(Stored { path, mut file, .. }) = self.stored.take() else { return };
+        let Some(mut stored) = self.stored.take() else { return };
         if !self.is_wanted {
-            return super::remove(&path);
+            return super::remove(&stored.path);
         }
-        // On a full disk these fail, and the raw file is still there for `--full`.
-        let cuts: String = self.cuts.iter().map(|cut| format!("cut {} {}\n", cut.first, cut.last)).collect();
-        let _ = add_to(&path, INDEX, cuts.as_bytes());
+        // On a full disk these fail, and what the raw file holds can still be read.
         let _ = match self.overflow.take() {
-            Some(overflow) if overflow.has_lost => add_to(&path, OVERFLOW, &overflow.numbered()),
-            Some(overflow) => overflow.end.iter().try_for_each(|raw| file.write_all(raw)),
+            Some(overflow) if overflow.has_lost => add_to(&stored.path, OVERFLOW, &overflow.numbered()),
+            Some(overflow) => {
+                self.length += overflow.end_bytes as u64;
+                overflow.end.iter().try_for_each(|raw| stored.write(raw))
+            }
             None => Ok(()),
         };
+        let _ = stored.file.write_all(&stored.masker.finish());
+        let cuts: String = self.cuts.iter().map(|cut| format!("cut {} {}\n", cut.first, cut.last)).collect();
+        let _ = add_to(&stored.path, INDEX, format!("{cuts}bytes {}\n", self.length).as_bytes());
+        // Its age counts from its last mark, however long the tool was silent before it ended.
+        let _ = stored.file.set_modified(SystemTime::now());
+        let _ = stored.file.unlock();
     }
 }
 
@@ -177,7 +201,7 @@ impl Overflow {
     fn preserve(&mut self, number: u64, text: &[u8]) {
         let cost = |text: &[u8]| text.len() + size_of::<(u64, Vec<u8>)>();
         self.failure_bytes += cost(text);
-        self.failures.push_back((number, text.to_vec()));
+        self.failures.push_back((number, secrets::mask(text)));
         if self.failure_bytes > OVERFLOW_ROOM {
             let quarter = self.failures.len() / 4;
             let middle = self.failures.drain(quarter..self.failures.len() - quarter);
@@ -186,7 +210,7 @@ impl Overflow {
     }
 
     fn numbered(&self) -> Vec<u8> {
-        let end: Vec<u8> = self.end.iter().flatten().copied().collect();
+        let end = secrets::mask(&self.end.iter().flatten().copied().collect::<Vec<u8>>());
         let end =
             (self.end_starts_in..).zip(end.strip_suffix(b"\n").unwrap_or(&end).split(|&byte| byte == b'\n'));
         let earlier = self.failures.iter().filter(|(number, _)| *number < self.end_starts_in);

@@ -76,7 +76,7 @@ fn colour_redrawn_progress_and_repeats_are_folded() {
 #[test]
 fn records_between_carriage_returns_can_be_recalled() {
     let records: String = (0..12).map(|row| format!("row {row} of the monthly report\r")).collect();
-    assert!(log(&(records + "\n")).starts_with("row 11 of the monthly report\n[more detail: rtk recall"));
+    assert!(log(&(records + "\n")).starts_with("row 11 of the monthly report\n[+1 redrawn line: rtk recall"));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_busy_run_past_the_budget_shows_life_and_failures_but_stays_short() {
         shown += &tick(&mut pipeline, second.into(), false);
         assert_eq!(shown.contains("the cache is corrupt"), second >= 300);
     }
-    assert!(shown.matches("[still running").count() >= 8 && shown.len() < 15_000, "{shown}");
+    assert!(shown.matches("running ").count() >= 8 && shown.len() < 15_000, "{shown}");
 }
 
 struct Panics;
@@ -146,4 +146,15 @@ fn a_failure_that_a_pause_splits_is_still_seen() {
     pipeline.finish(Some(Exit::FAILURE));
     text += str::from_utf8(&pipeline.take()).unwrap();
     assert!(text.contains("\nfatal: the disk is full\n"), "{text}");
+}
+
+#[test]
+fn marks_leave_a_dense_log_room_for_its_errors() {
+    let word =
+        |n: u32| [n / 26, n % 26].map(|letter| char::from(b'a' + letter as u8)).iter().collect::<String>();
+    let text = log(&(0..400)
+        .map(|n| format!("{}error: {} is not a known name\n", steps(0..9), word(n)))
+        .collect::<String>());
+    let marks: usize = text.lines().filter(|line| line.starts_with("[+")).map(|line| line.len() + 1).sum();
+    assert!(text.len() <= 10_000 && marks * 3 < text.len() && text.contains("rtk recall"), "{marks}: {text}");
 }

@@ -145,9 +145,9 @@ fn an_unknown_key_or_table_is_named_with_its_line_and_the_rest_holds() {
     let sandbox = with_rules("", &["git"]);
     for (unknown, line, cause) in [
         (
-            "[retriever]\nenabled = false",
+            "[retriever]\nenable = false",
             2,
-            "`retriever.enabled` is not a setting; write mode = \"disabled\"",
+            "`retriever.enable` is not a setting; `rtk config` shows those in force",
         ),
         ("[limits]\n\nlog_max_char = [\n1]", 3, "`limits.log_max_char` is not a setting"),
         ("shell.idle = 5", 1, "`shell.idle` is not a setting"),

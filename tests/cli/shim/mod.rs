@@ -5,6 +5,7 @@ mod exact_bytes;
 mod faults;
 mod install_script;
 mod links;
+mod nothing_lost;
 mod process;
 mod real_tools;
 mod recall;

@@ -40,10 +40,14 @@ fn git_log_shows_every_commit_asked_for_merges_included() {
 #[test]
 fn git_diff_keeps_the_context_that_a_setting_asks_for() {
     let sandbox = repository();
-    sandbox.bash("seq 100 160 >>notes.txt").ok();
-    assert!(!shows(&sandbox, "git diff", &["\n 30\n"]).contains("\n 28\n"));
+    let lines = "seq -f 'a line that is long enough to be worth a mark: %g'";
+    sandbox.bash(&format!("{lines} 30 >notes.txt; git commit -qam long; seq 100 160 >>notes.txt")).ok();
+    assert!(
+        !shows(&sandbox, "git diff", &[": 30\n"])
+            .contains("\n a line that is long enough to be worth a mark: 28\n")
+    );
     for script in ["git -c diff.context=20 diff", "GIT_DIFF_OPTS=-u20 git diff"] {
-        shows(&sandbox, script, &["\n 11\n 12\n"]);
+        shows(&sandbox, script, &[": 11\n", ": 12\n"]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
+use super::running::{Running, shim};
 use crate::sandbox::Sandbox;
 
 fn numbers(range: std::ops::RangeInclusive<u64>) -> String {
@@ -24,7 +25,9 @@ pub fn with_gaps_filled(sandbox: &Sandbox, text: &str) -> String {
         Some((_, command)) => sandbox.bash(&format!("rtk {command} | cat")).ok(),
         None => format!("{line}\n"),
     };
-    text.lines().map(fill).collect()
+    // A slow machine adds marks of progress.
+    let is_progress = |line: &&str| line.starts_with("[running ") || line.contains(" so far: ");
+    text.lines().filter(|line| !is_progress(line)).map(fill).collect()
 }
 
 #[test]
@@ -63,9 +66,14 @@ fn the_model_gets_a_long_answer_in_pages() {
 fn bad_requests_get_one_line() {
     let sandbox = long_make();
     let text = sandbox.shimmed("make").ok();
-    for request in
-        [&["ffffffffff"][..], &["../x"], &[""], &[id_in(&text), "--grep", "("], &["a", "--from", "0"], &[]]
-    {
+    for request in [
+        &["ffffffffff"][..],
+        &["../x"],
+        &[""],
+        &[id_in(&text), "--grep", "("],
+        &["a", "--from", "0"],
+        &["--from", "20001"],
+    ] {
         let ran = sandbox.rtk(&[&["recall"], request].concat());
         assert!(ran.code() > 0 && ran.stdout.is_empty() && ran.stderr.lines().count() == 1, "{ran:?}");
     }
@@ -114,4 +122,78 @@ fn format_version_1_opens() {
         sandbox.write(sandbox.home.join(format!(".local/share/rtk/recall/0123abcd.{name}")), content);
     }
     assert_eq!(sandbox.rtk(&["recall", "0123abcd"]).ok(), "b\nc\n[5 lines were past the store's limit]\nz\n");
+}
+
+#[test]
+fn the_entry_of_a_running_command_is_not_pruned() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../home/.config/rtk/config.toml", "[retriever]\nmax_entries = 2\n");
+    sandbox.tool("make", "seq 5000; [ -n \"$1\" ] || exec sleep 600");
+    let running = Running::start(shim(&sandbox, "make"));
+    running.until("rtk recall");
+    sandbox.shimmed("make a; make b; make c").ok();
+    assert_eq!(sandbox.rtk(&["recall", id_in(&running.text()), "--from", "7", "--lines", "1"]).ok(), "7\n");
+}
+
+#[test]
+fn a_truncated_entry_is_reported() {
+    let sandbox = long_make();
+    sandbox.shimmed("make").ok();
+    for size in [1000, 0] {
+        sandbox.bash(&format!("truncate -s {size} ~/.local/share/rtk/recall/*.out")).ok();
+        let ran = sandbox.rtk(&["recall", "--from", "9000"]);
+        assert!(ran.code() == 1 && ran.stderr.contains("is truncated"), "{ran:?}");
+    }
+}
+
+#[test]
+fn no_secret_reaches_the_store() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../home/.config/rtk/config.toml", "[retriever]\nmax_entry_bytes = 50000\n");
+    let secrets = "printf DB_PASS; sleep 0.1; echo WORD=hunter2; echo 'error: token=hunter2 is refused'";
+    sandbox.tool("make", &format!("seq 3000; {secrets}; seq 50000; {secrets}; seq 70000; {secrets}"));
+    sandbox.shimmed("make").ok();
+    let stored = sandbox.bash("cat ~/.local/share/rtk/recall/*").ok();
+    assert!(!stored.contains("hunter2") && stored.matches("token=******* is").count() == 3);
+    assert_eq!(sandbox.rtk(&["recall", "--from", "3001", "--lines", "1"]).ok(), "DB_PASSWORD=*******\n");
+}
+
+#[test]
+fn a_model_finds_only_its_own_projects_entries() {
+    let sandbox = long_make();
+    sandbox.git_repository();
+    let text = sandbox.shimmed("mkdir sub; cd sub; make").ok();
+    let id = id_in(&text);
+    assert!(sandbox.shimmed("rtk recall --list").ok().contains(id));
+    assert!(sandbox.shimmed("rtk recall --grep ^777$").ok().contains("777:777"));
+    assert_eq!(sandbox.shimmed("cd; rtk recall --list").ok(), "Nothing is stored.\n");
+    for words in ["", &id[..7]] {
+        assert_eq!(sandbox.shimmed(&format!("cd; rtk recall {words}")).code(), 1);
+    }
+    assert_eq!(sandbox.shimmed(&format!("cd; rtk recall {id} --from 7 --lines 1")).ok(), "7\n");
+    assert!(sandbox.bash("cd; rtk recall --list").ok().contains(id));
+}
+
+#[test]
+fn a_new_entry_lasts_a_day_and_one_of_the_first_release_its_thirty() {
+    let sandbox = long_make();
+    let text = sandbox.shimmed("make").ok();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/shim/recall-1");
+    let age = |days| {
+        sandbox.bash(&format!("touch -d @$(($(date +%s) - {days} * 86400)) ~/.local/share/rtk/recall/*")).ok()
+    };
+    sandbox.bash(&format!("cp {sample}/* ~/.local/share/rtk/recall")).ok();
+    age(2);
+    assert_eq!(sandbox.rtk(&["recall", id_in(&text)]).code(), 1);
+    assert_eq!(sandbox.shimmed("rtk recall 1760fc64 --full").ok(), numbers(1..=400));
+    age(31);
+    assert_eq!(sandbox.rtk(&["recall", "1760fc64"]).code(), 1);
+    assert_eq!(sandbox.bash("ls ~/.local/share/rtk/recall").ok(), "");
+}
+
+#[test]
+fn with_the_store_turned_off_nothing_is_cut() {
+    let sandbox = long_make();
+    sandbox.write("../home/.config/rtk/config.toml", "[retriever]\nenabled = false\nmode = 'sqlite'\n");
+    assert!(sandbox.shimmed("make").ok() == numbers(1..=20000));
 }

@@ -84,7 +84,10 @@ fn a_cut_can_be_recalled_or_does_not_happen() {
     let filters = "[filters.deploy]\nmatch_command = '^deploy'\nhead_lines = 1\ntail_lines = 1\n";
     let sandbox = trusting(filters, "seq 500; printf 'caf\\xe9\\n'");
     let ran = sandbox.shimmed("deploy");
-    assert!(ran.bytes.starts_with(b"1\n... (499 lines omitted)\ncaf\xe9\n[more detail: "), "{ran:?}");
+    assert!(
+        ran.bytes.starts_with(b"1\n... (499 lines omitted)\ncaf\xe9\n[+499 lines: rtk recall "),
+        "{ran:?}"
+    );
     let id = ran.stdout.trim_end().rsplit(' ').next().unwrap().trim_end_matches(']');
     assert!(sandbox.rtk(&["recall", id]).ok().contains("\n250\n"));
     assert!(sandbox.shimmed("RTK_RECALL=0 deploy").bytes == sandbox.bash("deploy").bytes);

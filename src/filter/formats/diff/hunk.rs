@@ -49,7 +49,7 @@ impl Hunk {
         let (before, heading) = new_start(lines, leading, heading.trim_ascii());
         let mut outer = lines[..before].iter().chain(&lines[lines.len() - after..]);
         let is_asked_for = context == Context::Whole || leading.max(after + CONTEXT) > USUAL_CONTEXT;
-        if is_asked_for || before + after == 0 || !outer.all(|held| out.hide(held.number)) {
+        if is_asked_for || before + after == 0 || !outer.all(|held| out.hide_as("context", held.number)) {
             self.release(out);
             return false;
         }
