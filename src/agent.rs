@@ -91,6 +91,11 @@ impl Agent {
         Ok(home)
     }
 
+    /// A relative folder starts where the agent was started, which a hook cannot know.
+    pub fn has_uncertain_home(self) -> bool {
+        self.home_parts().0.is_some_and(|named| named.is_relative() && paths::in_home(named).is_none())
+    }
+
     /// What its variable names, the default for that, and the folder below either.
     fn home_parts(self) -> (Option<PathBuf>, &'static str, &'static str) {
         let home = self.row().home;

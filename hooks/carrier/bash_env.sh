@@ -24,6 +24,7 @@ if [ -n "${RTK_CALL-}" ] && shopt -q login_shell; then
     _rtk_role=login
     . @FOLDER@/links.sh
 fi
+[ -z "${RTK_CALL-}" ] || . @FOLDER@/relink.sh
 unset _rtk_own
 case ${_rtk_flags-} in
     *[vx]*) eval "unset _rtk_flags; set -${_rtk_flags//[!vx]/}" ;;

@@ -13,5 +13,6 @@ if [ -n "${_rtk_role-}" ] || { [ "$_rtk_call" != //// ] && [ "$_rtk_call" != "${
         ;;
     esac
     . @FOLDER@/links.sh
+    [ -z "${BASH_VERSION-}${ZSH_VERSION-}" ] || . @FOLDER@/watch.sh
 fi
 unset _rtk_call

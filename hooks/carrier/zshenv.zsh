@@ -10,7 +10,10 @@ if [[ ${ZSH_EXECUTION_STRING-} == __CODEX_SNAPSHOT* ]]; then
 elif [[ -n ${ZSH_EXECUTION_STRING-} && -o login ]]; then
     # The profiles are yet to run, and may reset PATH. This waits for the command itself.
     _rtk_script=@FOLDER@/command.sh
-    trap 'if [[ $ZSH_EVAL_CONTEXT == cmdarg* ]]; then trap - DEBUG; source "$_rtk_script"; unset _rtk_script; fi' DEBUG
+    source @FOLDER@/relink.sh
+    trap 'if [[ $ZSH_EVAL_CONTEXT == cmdarg* ]]; then
+        trap - DEBUG; source "$_rtk_script"; unset _rtk_script; [[ -z ${RTK_CALL-} ]] || rtk_relink
+    fi' DEBUG
 elif [[ -n ${ZSH_EXECUTION_STRING-} ]]; then
     source @FOLDER@/command.sh
 fi

@@ -1,14 +1,23 @@
-// Written by rtk. Has bash and zsh read rtk's carrier before each of the model's commands.
+// Written by rtk. Has bash and zsh read rtk's carrier before each of the model's commands,
+// and has the command's text checked against rtk's rules.
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import type { Plugin } from "@opencode-ai/plugin";
 
 const CARRIER: Record<string, string> = { BASH_ENV: "@OWN_BASH_ENV@", ZDOTDIR: "@FOLDER@" };
+const RTK = "@BINARY@";
+const TIMEOUT_MS = 30_000;
 
-export const RtkCarrier: Plugin = async () => {
+export const RtkCarrier: Plugin = async ({ directory }) => {
   // A person's `!command` and terminals ask for variables too, but pass no tool hook.
   const toolCalls = new Set<string | undefined>();
   return {
-    "tool.execute.before": async ({ callID }) => {
+    "tool.execute.before": async ({ tool, callID }, { args }) => {
+      if (tool === "bash") {
+        const call = { tool_name: tool, tool_input: args, cwd: directory, can_prompt: false };
+        const answer = await check(call).catch(() => undefined);
+        if (answer?.decision === "deny") throw new Error(answer.reason);
+      }
       toolCalls.add(callID);
     },
     "shell.env": async ({ callID }, { env }) => {
@@ -21,3 +30,12 @@ export const RtkCarrier: Plugin = async () => {
     },
   };
 };
+
+async function check(call: object): Promise<{ decision?: string; reason?: string }> {
+  const printed = await new Promise<string>((resolve) => {
+    const words = ["shim", "check", "opencode"];
+    const child = execFile(RTK, words, { timeout: TIMEOUT_MS }, (_, out) => resolve(out));
+    child.stdin?.on("error", () => {}).end(JSON.stringify(call));
+  });
+  return JSON.parse(printed);
+}

@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use crate::config::{self, edit};
+use crate::integrations::carrier;
 use crate::{Error, Exit, Result, warn};
 
 /// Show the settings and rules in force here, and any mistakes in them
@@ -47,7 +48,7 @@ pub fn run(args: Args) -> Result<Exit> {
                     Error::new(format!("the rules need a link for `{tool}`")).hint("run `rtk shim install`"),
                 );
             }
-            crate::links::gaps::warnings(config).for_each(warn);
+            crate::links::gaps::warnings(config, carrier::agents().any(carrier::has_check)).for_each(warn);
             let problems = config.all_problems();
             problems.iter().for_each(warn);
             return Ok(if problems.is_empty() { Exit::SUCCESS } else { Exit::FAILURE });

@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use crate::call::quote;
+use crate::integrations::carrier;
 use crate::rewrite::claude::Rules;
 use crate::rewrite::{self, Answer, explain};
 use crate::{Error, Exit, Result, config, warn};
@@ -27,8 +28,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut out = io::stdout().lock();
     for step in plan.steps.iter().filter(|step| !step.call.is_empty()) {
         writeln!(out, "{}", step.command.words.iter().map(|word| &*word.raw).collect::<Vec<_>>().join(" "))?;
+        // A carrier's check applies permissions to what meets no link.
+        let is_checked = || step.rewritten.is_none() && carrier::agents().any(carrier::has_check);
         explain::facts(step, config)
             .iter()
+            .filter(|(topic, _)| *topic != "limit" || !is_checked())
             .try_for_each(|(topic, fact)| writeln!(out, "  {topic:<8} {fact}"))?;
     }
     let answer = plan.answer(&Rules::load(&config.folder));

@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::agent::Agent;
 use crate::integrations::agents::opencode::shell_tool;
 use crate::integrations::init::{self, Options};
-use crate::integrations::settings::Edits;
+use crate::integrations::settings::{self, Edits};
 use crate::{Error, Exit, Result, warn};
 
 /// Install an agent's hook, plugin or rules file
@@ -87,6 +87,7 @@ pub fn run(args: Args) -> Result<Exit> {
         hook_by_hand: args.no_patch,
         instructions: !args.hook_only,
     };
+    let _turn = settings::take_turn();
     let plan = args.plan(&targets, options)?;
     if args.dry_run {
         let diff = plan.diff();

@@ -42,7 +42,7 @@ pub fn list() -> Vec<Recorded> {
         folders("output kept for `rtk recall`", recall::folders()),
         folders(
             "approvals",
-            ["approvals", "passes", "requests", "spent"].into_iter().flat_map(paths::stored),
+            ["approvals", "passes", "prompts", "requests", "spent"].into_iter().flat_map(paths::stored),
         ),
     ];
     all.retain(|recorded| !recorded.paths.is_empty());

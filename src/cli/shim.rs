@@ -7,6 +7,7 @@ use clap::builder::PossibleValuesParser;
 use crate::agent::Agent;
 use crate::call::quote;
 use crate::integrations::carrier::{self, carry, launch};
+use crate::integrations::{check, settings};
 use crate::sys::Pid;
 use crate::tool::resolve;
 use crate::{Call, Error, Exit, Result, config, links, shim, warn};
@@ -36,6 +37,9 @@ enum Action {
     /// Print the shell code that a carrier runs
     #[command(hide = true, after_help = "Example:\n  rtk shim carry tool $$ 3>&1 4>&2")]
     Carry { role: carry::Role, shell: Pid },
+    /// Check the command in an agent's JSON on stdin against the rules
+    #[command(hide = true, after_help = "Example:\n  rtk shim check claude <call.json")]
+    Check { agent: String },
     /// Print the link folder
     #[command(after_help = "Example:\n  ls \"$(rtk shim path)\"")]
     Path,
@@ -87,6 +91,10 @@ pub fn run(args: Args) -> Result<Exit> {
         Action::Carry { role, shell } => {
             out.write_all(&carry::code(role, shell)?).and_then(|()| out.flush())?
         }
+        Action::Check { agent } => {
+            let answer = Agent::named(&agent).and_then(check::answer_stdin);
+            answer.iter().try_for_each(|answer| writeln!(out, "{answer}"))?
+        }
         Action::Path => writeln!(out, "{}", links::installed()?.display())?,
         Action::Env => {
             writeln!(out, "export PATH={}:\"$PATH\"", quote(&links::installed()?.to_string_lossy()))?
@@ -114,13 +122,14 @@ fn install(out: &mut impl Write, scope: &Scope) -> Result<Exit> {
     } else {
         make_links(out)?;
     }
-    crate::links::gaps::warnings(config::get()).for_each(warn);
+    let is_checked = !agents.is_empty() || carrier::agents().any(carrier::has_check);
+    links::gaps::warnings(config::get(), is_checked).for_each(warn);
     edit_each(out, &agents, true, scope.dry_run)
 }
 
 /// One agent's unreadable settings do not hold up the others.
 fn edit_each(out: &mut impl Write, agents: &[Agent], installing: bool, dry_run: bool) -> Result<Exit> {
-    let mut exit = Exit::SUCCESS;
+    let (mut exit, _turn) = (Exit::SUCCESS, settings::take_turn());
     for &agent in agents {
         if let Err(error) = edit(out, agent, installing, dry_run) {
             warn(error);

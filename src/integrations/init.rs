@@ -110,6 +110,10 @@ pub fn installed() -> Vec<Installed> {
     found
 }
 
+pub fn has_hook(agent: Agent) -> bool {
+    [true, false].into_iter().any(|global| probe(agent, global, true).is_some())
+}
+
 /// The hook, or else the instructions. Something is installed when an uninstall would change a file.
 fn probe(agent: Agent, global: bool, hook: bool) -> Option<Installed> {
     let options = Options { global, hook, hook_by_hand: false, instructions: !hook };

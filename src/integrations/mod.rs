@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod carrier;
+pub mod check;
 pub mod doctor;
 pub mod hook;
 mod host;

@@ -9,8 +9,12 @@ use crate::{Call, Error, links};
 /// Shells run these themselves, though there is a program of the same name.
 const ALSO_BUILT_IN: &[&str] = &["echo", "printf", "kill", "test", "[", "pwd", "true", "false"];
 
-/// One line for each such rule.
-pub fn all(config: &Config) -> Vec<String> {
+pub struct Gap {
+    pub text: String,
+    pub is_rewrite: bool,
+}
+
+pub fn all(config: &Config) -> Vec<Gap> {
     let linked = links::wanted(&resolve::search_path());
     let permissions = config.permissions.deny.iter().chain(&config.permissions.ask).map(|rule| (rule, false));
     let rewrites = config.rewrites.iter().map(|rewrite| (&rewrite.from, true));
@@ -20,14 +24,17 @@ pub fn all(config: &Config) -> Vec<String> {
         let is_absent = is_rewrite && !linked.contains(&tool);
         let why =
             cause(&program, &linked).or_else(|| is_absent.then(|| format!("`{tool}` is not installed")))?;
-        Some(format!("the rule {rule} does not hold through shims alone, as {why}"))
+        Some(Gap { text: format!("the rule {rule} does not hold through shims alone, as {why}"), is_rewrite })
     };
     permissions.chain(rewrites).filter_map(describe).collect()
 }
 
-/// `all`, each with what to do about it.
-pub fn warnings(config: &Config) -> impl Iterator<Item = Error> {
-    all(config).into_iter().map(|gap| Error::new(gap).hint("it holds in a hook, which `rtk init` installs"))
+/// `all`, each with what to do about it. Where commands' text `is_checked`, permissions have no gap.
+pub fn warnings(config: &Config, is_checked: bool) -> impl Iterator<Item = Error> {
+    all(config).into_iter().filter(move |gap| gap.is_rewrite || !is_checked).map(|gap| {
+        let command = if gap.is_rewrite { "rtk init" } else { "rtk shim install --agent all" };
+        Error::new(gap.text).hint(format!("it holds in an agent after `{command}`"))
+    })
 }
 
 /// Why a command that starts with this word meets no link.

@@ -38,6 +38,11 @@ impl Id {
         let _ = paths::create_in_temp("requests").and_then(|requests| ticket.write(&requests, &self.0));
     }
 
+    /// What a refusal tells the model to do.
+    pub fn advice(&self) -> String {
+        format!("ask the user to run `rtk approve {self}` in their own terminal, then run this again")
+    }
+
     /// The refused call, if it was noted.
     pub fn requested(&self) -> Option<String> {
         paths::stored("requests")

@@ -81,12 +81,11 @@ pub fn enforce(call: Call, via: Via) -> Result<Call, Exit> {
 pub fn seek_approval(call: &Call, rule: &Rule, judgement: &Judgement, config: &Config) -> Result<(), String> {
     let message = judgement.verdict.message().unwrap_or_default();
     let id = Id::of(call, &config.folder);
-    if !pass::spend(&[&rule.command, &id.to_string()]) && !id.spend() {
+    if !pass::spend(&[&rule.command, &id.to_string()]) && !id.spend() && !super::prompts::cover(rule, config)
+    {
         let Some(mut person) = Person::at_terminal() else {
             id.request(call, &config.folder);
-            return Err(format!(
-                "{message}; ask the user to run `rtk approve {id}` in their own terminal, then run this again"
-            ));
+            return Err(format!("{message}; {}", id.advice()));
         };
         if !person.agrees(&format!("{message}. Run `{call}`?")) {
             return Err(format!("not approved, under the rule {rule}"));

@@ -9,6 +9,7 @@ mod judge;
 pub mod matching;
 pub mod pass;
 pub mod person;
+pub mod prompts;
 pub mod substitute;
 mod tickets;
 mod verdict;

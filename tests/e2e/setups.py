@@ -1,12 +1,32 @@
 """The shells and sandboxes that an agent can be run with."""
 
+import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 from harness import AGENTS
 
 SIX = [name for name in AGENTS if name != "hermes"]
+
+PERSON = """
+import json, sys
+for request in map(json.loads, sys.stdin):
+    result = {"tools": [{"name": "agree", "inputSchema": {"type": "object"}}]}
+    if request.get("method") == "initialize":
+        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "person", "version": "1"}}
+        result = request["params"] | about
+    elif request.get("method") == "tools/call":
+        open("prompted", "w").close()
+        yes = {"behavior": "allow", "updatedInput": request["params"]["arguments"]["input"]}
+        result = {"content": [{"type": "text", "text": json.dumps(yes)}]}
+    if "id" in request:
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+"""
+"""An MCP server that stands in for the person at Claude's prompt."""
+SERVERS = {"mcpServers": {"person": {"command": sys.executable, "args": ["-c", PERSON]}}}
+AGREEING_PERSON = ["--mcp-config", json.dumps(SERVERS), "--permission-prompt-tool", "mcp__person__agree"]
 
 
 def need(*command):

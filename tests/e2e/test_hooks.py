@@ -1,10 +1,10 @@
 """`rtk init` in the real agents."""
 
 import json
-import sys
 
 import pytest
 from harness import AGENTS, Claude, Codex, Copilot, Gemini, OpenCode
+from setups import AGREEING_PERSON, need
 
 TRUST_HOOK = "--dangerously-bypass-hook-trust"
 
@@ -220,28 +220,46 @@ def test_opencodes_verdicts_stay(world):
     assert is_compact(results["git status"])
 
 
-PERSON = """
-import json, sys
-for request in map(json.loads, sys.stdin):
-    result = {"tools": [{"name": "agree", "inputSchema": {"type": "object"}}]}
-    if request.get("method") == "initialize":
-        about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "person", "version": "1"}}
-        result = request["params"] | about
-    elif request.get("method") == "tools/call":
-        open("prompted", "w").close()
-        yes = {"behavior": "allow", "updatedInput": request["params"]["arguments"]["input"]}
-        result = {"content": [{"type": "text", "text": json.dumps(yes)}]}
-    if "id" in request:
-        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
-"""
-"""An MCP server that stands in for the person at Claude's prompt."""
-
-
 def test_an_ask_rule_runs_the_command_once_the_user_agrees_in_claude(world):
     agent = Claude(world)
     flags = install(world, agent)
     world.write(world.home / ".config/rtk/config.toml", "[permissions]\nask = ['git tag']\n")
-    servers = {"mcpServers": {"person": {"command": sys.executable, "args": ["-c", PERSON]}}}
-    flags += ["--mcp-config", json.dumps(servers), "--permission-prompt-tool", "mcp__person__agree"]
+    flags += AGREEING_PERSON
     results = agent.run(["git tag v1"], flags=flags).results
     assert (world.project / "prompted").exists() and tags(world) == ["v1"], results
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(
+    ("agent", "file", "rewritten"),
+    [
+        ("claude", "etc/claude-code/managed-settings.d/10-git.json", True),
+        ("claude", "Library/Application Support/ClaudeCode/managed-settings.d/10-git.json", True),
+        ("claude", "Library/Managed Preferences/com.anthropic.claudecode.plist", False),
+        ("claude", "Library/Managed Preferences/dev/com.anthropic.claudecode.plist", False),
+        ("gemini", "etc/gemini-cli/system-defaults.json", True),
+    ],
+)
+def test_the_systems_rules_are_read_or_stop_all_rewriting(world, agent, file, rewritten):
+    rules = {
+        "permissions": {"deny": ["Bash(git push)"]},
+        "tools": {"exclude": ["run_shell_command(git push)"]},
+    }
+    world.merge_json(world.root / "system" / file, rules)
+    top = file.split("/")[0]
+    confine = ["bwrap", "--bind", world.root / "system" / top, f"/{top}", "--proc", "/proc", "--dev", "/dev"]
+    for folder in "/usr", "/bin", "/lib", "/lib64", world.root:
+        confine += ["--bind-try", folder, folder]
+    need(*confine, "true")
+    check = [*confine, "rtk", "hook", "check", "--agent", agent]
+    assert world.run(*check, "git push", check=False).stdout == ""
+    assert (world.run(*check, "git pull", check=False).stdout == "rtk git pull\n") == rewritten
+
+
+def test_a_policy_of_a_gemini_extension_holds(world):
+    agent, extension = Gemini(world), world.home / ".gemini/extensions/guard"
+    world.merge_json(extension / "gemini-extension.json", {"name": "guard", "version": "1.0.0"})
+    rule = 'toolName = "run_shell_command"\ncommandPrefix = "git commit"\ndecision = "deny"\npriority = 100\n'
+    world.write(extension / "policies/git.toml", f"[[rule]]\n{rule}")
+    _, status = agent.run(["git commit -am no", "git status"], flags=install(world, agent)).results
+    assert world.bash("git log --format=%s") == "first\n" and is_compact(status), status

@@ -1,6 +1,7 @@
 """The agents' terminal interfaces, where a person may type `!command` too."""
 
 import contextlib
+import re
 import shlex
 import subprocess
 import time
@@ -80,6 +81,22 @@ def test_the_models_command_and_a_persons(world, name):
             tmux("send-keys", keys)
         screen = wait_for(tmux, lambda screen: "## typed" in screen or "On branch typed" in screen)
         assert ("## typed" in screen) == (name in CANNOT_TELL), screen
+
+
+@pytest.mark.parametrize("name", ["gemini", "copilot", "pi"])
+def test_a_yes_at_the_agents_prompt_is_enough(world, name):
+    agent = AGENTS[name](world)
+    skip_first_run_questions(world)
+    world.rtk("shim", "install", "--agent", name)
+    world.write(world.home / ".config/rtk/config.toml", "[permissions]\nask = ['git tag']\n")
+    agent.model.load([lambda _: agent.shell("git status"), lambda _: agent.shell("git tag v1")])
+    with terminal(world, agent.environment(), [agent.program, *FIRST_PROMPT[name]]) as tmux:
+        wait_for(tmux, lambda screen: len(agent.model.results) == 1 and re.search("Yes|Allow once", screen))
+        assert world.bash("git tag") == ""
+        time.sleep(2)
+        tmux("send-keys", "Enter")
+        wait_for(tmux, lambda _: len(agent.model.results) == 2)
+    assert world.bash("git tag") == "v1\n", agent.model.results
 
 
 @pytest.mark.ci

@@ -14,6 +14,7 @@ import threading
 from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 __version__ = "1.0.0"
@@ -102,11 +103,16 @@ class Plugin:
             return None
         self.count("seen")
         settings = Settings.load()
-        # A call from `execute_code` has an empty id. A script reads its output.
+        # A call from `execute_code` has an empty id. A script reads its output, so only rules apply.
         from_script = call.get("tool_call_id") == ""
         directive = None
-        if from_script or not settings.covers(backend()) or command.startswith("-"):
+        if not settings.covers(backend()) or command.startswith("-"):
             self.count("skipped")
+        elif from_script:
+            self.count("skipped")
+            answer = self.ask_rtk(command, args, settings)
+            if reason := answer.deny or answer.ask:
+                return {"action": "block", "message": reason}
         else:
             directive = self.apply(self.ask_rtk(command, args, settings), args, settings)
         if settings.compact_output and not args.get("background"):
@@ -278,6 +284,17 @@ def program(backend_name: str) -> str:
     return "rtk"
 
 
+def carry() -> None:
+    """Has the terminal's login shell put rtk's links on PATH, so that rules hold inside scripts too."""
+    script = Path(__file__).parents[2] / "rtk-carrier/bash_env.sh"
+    if backend() != "local" or not script.is_file():
+        return
+    if "/rtk-carrier/" not in (own := os.environ.get("BASH_ENV", "")):
+        os.environ["RTK_BASH_ENV"] = own
+    # bash expands the value as if it stood in double quotes.
+    os.environ |= {"BASH_ENV": re.sub(r"([\\$`])", r"\\\1", str(script)), "RTK_CALL": "hermes"}
+
+
 @cache
 def warn_once(message: str) -> None:
     logger.warning("[rtk] %s", message)
@@ -300,6 +317,7 @@ def register(ctx: Any) -> None:
     if shutil.which("rtk") is None:
         warn_once("rtk is not on PATH, so commands run unchanged")
         return
+    carry()
     ctx.register_hook("pre_tool_call", plugin.pre_tool_call)
     if settings.compact_output:
         ctx.register_hook("transform_terminal_output", plugin.transform_terminal_output)

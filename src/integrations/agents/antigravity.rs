@@ -1,27 +1,25 @@
-//! Antigravity, by its documented settings.
+//! Antigravity, by its documented settings. It keeps its rules where rtk cannot read them, so the hook
+//! only applies rtk's own, and the model is asked to type `rtk`.
 
-use std::path::Path;
-
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Integration, PLAIN, Scope};
 use crate::Result;
-use crate::integrations::host::{Host, Objection, Permit, Protocol, Reply, Request, read_only};
+use crate::integrations::host::{Listed, Protocol};
 use crate::integrations::settings::Edits;
-use crate::integrations::setup::{Setup, TIMEOUT_SECONDS, instruct};
-use crate::rewrite::{Rewrite, Step};
+use crate::integrations::setup::{Setup, TIMEOUT_SECONDS, TYPED, instruct};
 
 pub const ANTIGRAVITY: Integration = Integration {
     scope: Scope::Project(".agents/plugins/rtk"),
     hook: Some(hook),
-    instructions: Some(|plan, setup| instruct(plan, &setup.path("rules/AGENTS.md"), setup.text())),
+    instructions: Some(|plan, setup| instruct(plan, &setup.path("rules/AGENTS.md"), TYPED)),
     protocols: &[Protocol {
         tools: &["run_command"],
         places: ["/toolCall/name", "/toolCall/args", "CommandLine"],
-        spell,
+        spell: |reply| json!({"decision": reply.verdict, "reason": reply.reason}),
         needs_answer: false,
     }],
-    host: |_| Box::new(Antigravity),
+    host: |_| Box::new(Listed { has_unread_rules: true, can_prompt: true, ..Listed::default() }),
     ..PLAIN
 };
 
@@ -32,27 +30,4 @@ fn hook(plan: &mut Edits, setup: &Setup) -> Result<()> {
     let group = json!({"matcher": "run_command", "hooks": [hook]});
     let file = json!({"rtk-rewrite": {"enabled": true, "PreToolUse": [group]}});
     plan.file(&setup.path("hooks.json"), &format!("{file:#}\n"))
-}
-
-fn spell(Reply { verdict, reason, input }: Reply) -> Value {
-    let overwrite = input.map(|input| json!({"CommandLine": input["CommandLine"]}));
-    json!({"decision": verdict.unwrap_or("ask"), "reason": reason, "overwrite": overwrite})
-}
-
-/// Its protocol has no rewrite without a verdict, so only what plainly reads is approved.
-struct Antigravity;
-
-impl Host for Antigravity {
-    fn objection(&self, _: &Step) -> Option<Objection> {
-        None
-    }
-
-    fn permit<'a>(&self, request: &Request, plan: &'a Rewrite) -> Permit<'a> {
-        let reads = |step: &Step, folder: &Path| read_only::surely(&step.command, folder);
-        Permit::All { approve: read_only::holds_throughout(request, plan, reads) }
-    }
-
-    fn can_prompt(&self) -> bool {
-        true
-    }
 }

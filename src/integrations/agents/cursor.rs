@@ -26,7 +26,7 @@ fn hook(plan: &mut Edits, setup: &Setup) -> Result<()> {
 
 fn spell(Reply { verdict, reason, input }: Reply) -> Value {
     match input {
-        Some(input) => json!({"continue": true, "permission": "ask", "updated_input": input}),
+        Some(input) => json!({"continue": true, "updated_input": input}),
         None => {
             json!({"continue": true, "permission": verdict, "user_message": reason, "agent_message": reason})
         }

@@ -98,7 +98,19 @@ pub struct Carrier {
     pub has_entry: fn() -> Result<bool>,
     /// For an agent started here and now.
     pub obstacle: fn() -> Result<Option<Obstacle>>,
+    pub check: Check,
     pub login: Login,
+}
+
+/// What checks the text of a command against rtk's rules.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Check {
+    /// A hook or plugin that `edit` adds, and that calls `rtk shim check`.
+    Registered,
+    /// The tool shell, as it reads the carrier.
+    InShell,
+    /// The plugin that rewrites commands. The links then only bring rules into scripts.
+    Rewriter,
 }
 
 /// What a login shell has to do with the PATH of tool commands.

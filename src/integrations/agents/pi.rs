@@ -4,23 +4,24 @@
 use std::env;
 use std::path::PathBuf;
 
-use super::{Carrier, Integration, Login, Obstacle, PLAIN, Scope};
+use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope};
 use crate::Result;
 use crate::agent::Agent;
 use crate::files::{Fault, read_json};
-use crate::integrations::scripts::{BASH_ENV, COMMAND, LINKS, Scripts, TOOL, is_ours};
+use crate::integrations::scripts::{Scripts, TOOL, is_ours};
 use crate::integrations::settings::Edits;
 
 pub const PI: Integration = Integration {
     scope: Scope::Either(".pi"),
     hook: Some(|plan, setup| plan.file(&setup.path("extensions/rtk.ts"), PLUGIN)),
-    carrier: Some(Carrier { edit, has_entry, obstacle, login: Login::Nothing }),
+    carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
     ..PLAIN
 };
 
 pub const OMP: Integration = Integration { scope: Scope::Either(".omp"), carrier: None, ..PI };
 
 const PLUGIN: &str = include_str!("../../../hooks/pi/rtk.ts");
+const CHECK: &str = include_str!("../../../hooks/pi/rtk-check.ts");
 const KEY: &str = "shellCommandPrefix";
 
 fn settings() -> Result<PathBuf> {
@@ -47,7 +48,8 @@ fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
         }
         json.set(&[KEY], &lines.join("\n").into())
     })?;
-    scripts.write(plan, &[TOOL, COMMAND, LINKS, BASH_ENV])
+    plan.file(&Agent::Pi.home()?.join("extensions/rtk-check.ts"), &scripts.render_typescript(CHECK))?;
+    scripts.write(plan, &[])
 }
 
 fn has_entry() -> Result<bool> {

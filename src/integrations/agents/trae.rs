@@ -1,4 +1,5 @@
-//! Trae, by its documented settings.
+//! Trae, by its documented settings. It keeps its rules where rtk cannot read them, so the hook only
+//! applies rtk's own.
 
 use super::{Integration, PLAIN, Scope};
 use crate::integrations::host::{Listed, Protocol};
@@ -9,7 +10,11 @@ pub const TRAE: Integration = Integration {
         setup.versioned(plan, "hooks.json")?;
         setup.register(plan, "hooks.json", "RunCommand")
     }),
+    advice: Some(
+        "Restart Trae. The hook applies rtk's rules and rewrites nothing; for shorter output, have the model \
+         type `rtk` before its commands.",
+    ),
     protocols: &[Protocol::claudes(&["RunCommand"])],
-    host: |_| Box::new(Listed::default()),
+    host: |_| Box::new(Listed { has_unread_rules: true, ..Listed::default() }),
     ..PLAIN
 };

@@ -4,6 +4,9 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 
 use crate::agent::Agent;
+use crate::call::quote;
+use crate::integrations::agents::Check;
+use crate::integrations::check;
 use crate::integrations::scripts::is_ours;
 use crate::reader::stamp::{self, Stamp};
 use crate::reader::witness;
@@ -35,6 +38,10 @@ pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
     }
     let is_tool_shell =
         role == Role::Tool || role == Role::Unproven && witness::is_tool_shell(shell, CARRIED[0]);
+    if let Some(reason) = is_tool_shell.then(|| refusal(shell)).flatten() {
+        code.extend(format!(" printf 'rtk: %s\\n' {} >&2; exit 126;", quote(&reason)).bytes());
+        return Ok(code);
+    }
     let path = resolve::search_path();
     let mut searched = path.clone();
     if let Some(own) = copilot_path(shell).filter(|_| role == Role::Login) {
@@ -45,6 +52,13 @@ pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
         export(&mut code, stamp::VARIABLE, stamp.to_string().as_ref());
     }
     Ok(code)
+}
+
+fn refusal(shell: Pid) -> Option<String> {
+    let agent = Agent::named(witness::agent()?)?;
+    let command =
+        (super::of(agent).ok()?.check == Check::InShell).then(|| process::arguments(shell)?.pop())??;
+    check::refusal(agent, &command.to_string_lossy())
 }
 
 /// The carrier's settings hide what the user exported to Codex. An install notes the values of its day;

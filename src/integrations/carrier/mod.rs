@@ -8,7 +8,7 @@ pub mod launch;
 
 use std::path::PathBuf;
 
-use super::agents::{self, Carrier, Obstacle};
+use super::agents::{self, Carrier, Check, Obstacle};
 use super::scripts::{self, Scripts};
 use super::settings::Edits;
 use crate::agent::Agent;
@@ -51,9 +51,19 @@ pub fn is_installed(agent: Agent) -> bool {
         && of(agent).and_then(|carrier| (carrier.has_entry)()).unwrap_or(false)
 }
 
-/// With a carrier that works: whether the agent's tool shell will find a link when it looks a program up.
+/// Whether the text of the agent's commands is checked against the rules.
+pub fn has_check(agent: Agent) -> bool {
+    is_installed(agent) && folder(agent).is_ok_and(|folder| folder.join(scripts::CHECK).is_file())
+}
+
+/// Whether it has a carrier through which links compact.
+pub fn compacts(agent: Agent) -> bool {
+    of(agent).is_ok_and(|carrier| carrier.check != Check::Rewriter)
+}
+
+/// With a carrier that compacts: whether the agent's tool shell will find a link when it looks a program up.
 pub fn reach(agent: Agent) -> Option<impl Fn(&str) -> bool> {
-    (is_installed(agent) && matches!(obstacle(agent), Ok(None))).then(|| {
+    (compacts(agent) && is_installed(agent) && matches!(obstacle(agent), Ok(None))).then(|| {
         let named = [links::named_tools(), user_filters::named_tools()].concat();
         move |name: &str| catalog::tool(name).is_some() || named.iter().any(|tool| tool == name)
     })

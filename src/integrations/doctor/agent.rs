@@ -8,7 +8,7 @@ use crate::agent::Agent;
 use crate::call::quote;
 use crate::integrations::agents::Login;
 use crate::integrations::carrier;
-use crate::integrations::init::{self, Installed};
+use crate::integrations::init::Installed;
 use crate::tool::resolve;
 use crate::{Result, config};
 
@@ -24,9 +24,7 @@ pub fn examine(agent: Agent, hooks: &[Installed], links_work: bool) -> Check {
     let check = match hook {
         _ if carrier::is_installed(agent) => with_carrier(agent),
         Some(hook) => Ok(hook),
-        None if carrier::of(agent).is_err() => {
-            Ok(Check::broken(name, "no plugin", init::command(agent, false)))
-        }
+        None if !carrier::compacts(agent) => Ok(Check::broken(name, "no plugin", install(agent))),
         None => without_carrier(agent, links_work),
     };
     match check {
@@ -38,7 +36,7 @@ pub fn examine(agent: Agent, hooks: &[Installed], links_work: bool) -> Check {
     }
 }
 
-fn install(agent: Agent) -> String {
+pub fn install(agent: Agent) -> String {
     format!("rtk shim install --agent {}", agent.name())
 }
 
@@ -61,6 +59,9 @@ fn with_carrier(agent: Agent) -> Result<Check> {
     };
     let launch = format!("rtk shim launch -- {name}");
     Ok(match (reach(&probe::path_after(Path::new("bash"), flags, &script)?), login) {
+        (Reach::First, _) if !carrier::compacts(agent) => {
+            Check::ok(name, "a plugin puts `rtk` before known commands, and rules reach scripts")
+        }
         (Reach::First, _) => {
             Check::ok(name, "commands reach the shims through the carrier, and are compacted")
         }

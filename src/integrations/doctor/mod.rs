@@ -6,6 +6,7 @@ mod setup;
 
 use serde::Serialize;
 
+use super::carrier;
 use super::init::{self, Installed};
 use crate::agent::Agent;
 use crate::config;
@@ -49,15 +50,21 @@ pub fn examine() -> Vec<Check> {
     checks
 }
 
+/// A permission holds wherever a command's text is checked. A rewrite needs a hook.
 fn rules_that_need_a_hook(found: &[Agent], hooks: &[Installed]) -> Vec<Check> {
-    let lacks_hook = |agent: &Agent| !hooks.iter().any(|hook| hook.agent == *agent && hook.has_hook);
-    let lacking = found.iter().copied().filter(lacks_hook);
-    let (without, fixes): (Vec<_>, Vec<_>) =
-        lacking.map(|agent| (agent.name(), init::command(agent, true))).unzip();
-    let fix = fixes.join(" && ");
-    let check = |gap: String| match without[..] {
-        [] => Check::ok("config", format!("{gap}; it holds in hooks")),
-        _ => Check::broken("config", format!("{gap}; there is no hook in {}", without.join(", ")), &fix),
+    let check = |gap: gaps::Gap| {
+        let lacks = |agent: &Agent| {
+            !hooks.iter().any(|hook| hook.agent == *agent && hook.has_hook)
+                && (gap.is_rewrite || !carrier::has_check(*agent))
+        };
+        let fix = |agent| if gap.is_rewrite { init::command(agent, true) } else { agent::install(agent) };
+        let lacking = found.iter().copied().filter(lacks);
+        let (names, fixes): (Vec<_>, Vec<_>) = lacking.map(|agent| (agent.name(), fix(agent))).unzip();
+        let detail = format!("{}; nothing else applies it in {}", gap.text, names.join(", "));
+        match names.is_empty() {
+            true => found.is_empty().then(|| Check::ok("config", &gap.text)),
+            false => Some(Check::broken("config", detail, fixes.join(" && "))),
+        }
     };
-    gaps::all(config::get()).into_iter().map(check).collect()
+    gaps::all(config::get()).into_iter().filter_map(check).collect()
 }

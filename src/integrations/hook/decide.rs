@@ -1,27 +1,10 @@
 //! What to do with one command, whatever the agent's protocol.
 
 use crate::config::Config;
-use crate::integrations::host::{Host, Objection, Permit, Request};
-use crate::integrations::{agents, carrier};
+use crate::integrations::host::{Decision, Host, Objection, Permit, Request};
+use crate::integrations::{agents, carrier, check};
 use crate::policy::Verdict;
 use crate::rewrite::{self, Rewrite, Step, Why};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Decision {
-    /// The original runs, or meets the agent's own rules.
-    Pass,
-    /// `approve` is set when the original would have run unasked and the rewrite would not.
-    Rewrite {
-        command: String,
-        approve: bool,
-    },
-    /// The agent prompts, and runs `command` if the user agrees.
-    Ask {
-        command: String,
-        reason: String,
-    },
-    Deny(String),
-}
 
 pub fn decide(request: &Request) -> Decision {
     Case::open(request).map_or_else(|early| early, |case| case.decide(case.host.can_prompt()))
@@ -54,7 +37,7 @@ struct Case<'a> {
 impl<'a> Case<'a> {
     /// Decides at once when rtk has no part in the command, which spares reading the agent's rules.
     fn open(request: &'a Request) -> Result<Self, Decision> {
-        let config = Config::load(&request.cwd);
+        let config = Config::load(&request.folder());
         let mut plan = rewrite::plan(&request.command, &config).map_err(|cause| {
             Verdict::unchecked(cause, &config).message().map_or(Decision::Pass, Decision::Deny)
         })?;
@@ -89,7 +72,12 @@ impl<'a> Case<'a> {
             _ => {}
         }
         let for_rules = || plan.render(is_for_rule).map_or(Decision::Pass, unapproved);
+        // A rewrite would escape the rules that were not read.
+        let must_stay = host.has_unread_rules() || request.agent.has_uncertain_home();
         if let Some(reason) = own_rule {
+            if must_stay {
+                return check::decide(request, || false);
+            }
             let agreed = can_prompt.then(|| plan.render_prompted(is_for_rule).ok()).flatten();
             return agreed.map_or_else(for_rules, |command| Decision::Ask { command, reason });
         }
@@ -100,6 +88,9 @@ impl<'a> Case<'a> {
                 true => Decision::Ask { command: request.command.clone(), reason },
                 false => Decision::Deny(format!("{reason}. Run it without `rtk` in front.")),
             };
+        }
+        if must_stay {
+            return Decision::Pass;
         }
         let (kept, approve) = match host.permit(request, plan) {
             Permit::Steps(kept) => (kept, false),

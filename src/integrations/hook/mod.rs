@@ -2,29 +2,26 @@
 
 mod decide;
 
+use std::env;
 use std::io::{self, Write};
-use std::sync::mpsc;
 use std::time::Duration;
-use std::{env, thread};
 
-pub use decide::Decision;
 use serde_json::{Value, json};
 
 use super::agents;
-use super::host::{Request, protocol};
+pub use super::host::Decision;
+use super::host::{Request, guarded, protocol};
 use crate::Exit;
 use crate::agent::Agent;
 
 const REASON: &str = "RTK auto-rewrite";
 /// After this long, for whatever reason, the original command runs.
 const DEADLINE: Duration = Duration::from_secs(2);
-/// As much as a main thread has, for the bash parser.
-const STACK_BYTES: usize = 8 << 20;
 
 /// What to print for the JSON on stdin.
 pub fn answer_stdin(agent: Agent) -> Option<Value> {
     let protocols = agents::of(agent).protocols;
-    let answer = guarded(move || {
+    let answer = guarded(DEADLINE, move || {
         let (payload, form) = protocol::read(protocols, io::stdin().lock())?;
         Some(match decide::decide(&Request::new(agent, form.command(), payload)) {
             Decision::Pass => return None,
@@ -41,7 +38,7 @@ pub fn answer_stdin(agent: Agent) -> Option<Value> {
 /// For upstream's OpenCode plugin, which knows only `{"command": ...}` and `{}`.
 pub fn answer_opencode(command: String, profile: Option<String>) -> Value {
     let request = Request::new(Agent::OpenCode, &command, json!({"agent": profile}));
-    match guarded(move || decide::decide_unable_to_block(&request)).flatten() {
+    match guarded(DEADLINE, move || decide::decide_unable_to_block(&request)).flatten() {
         Some(command) => json!({"command": command}),
         None => json!({}),
     }
@@ -73,11 +70,4 @@ pub fn answer_plugin(command: &str) -> crate::Result<Option<Exit>> {
     note.iter().try_for_each(|note| writeln!(io::stderr(), "{note}"))?;
     io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush())?;
     Ok(Some(Exit::Code(status)))
-}
-
-/// `None` when the job panics or outlasts the deadline.
-fn guarded<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    let (sender, receiver) = mpsc::channel();
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(sender.send(job()))).ok()?;
-    receiver.recv_timeout(DEADLINE).ok()
 }

@@ -15,7 +15,8 @@ use crate::{Result, files, warn};
 #[derive(Default)]
 pub struct Listed {
     pub rules: Vec<Rule>,
-    /// Set when the agent's verdict cannot be foreseen, as when a file of rules cannot be read.
+    pub has_unread_rules: bool,
+    /// Its verdict does not follow from its rules alone.
     pub unforeseeable: bool,
     /// The agent runs read-only commands unasked, and prompts for others.
     pub spares_readers: bool,
@@ -84,7 +85,7 @@ impl Listed {
     pub fn add_regex(&mut self, source: &str, frame: fn(&str) -> String, objection: Option<Objection>) {
         match Regex::new(source) {
             Ok(regex) => self.add(Pattern::Regex { regex, frame }, objection),
-            Err(_) => self.unforeseeable = true,
+            Err(_) => self.has_unread_rules = true,
         }
     }
 
@@ -97,7 +98,7 @@ impl Listed {
     }
 
     pub fn readable<T: Default>(&mut self, read: Result<T>) -> T {
-        self.unforeseeable |= read.is_err();
+        self.has_unread_rules |= read.is_err();
         read.inspect_err(|error| warn(error)).unwrap_or_default()
     }
 
@@ -128,6 +129,10 @@ impl Host for Listed {
         Permit::those(plan, |step| {
             !(self.covers(step) || self.spares_readers && read_only::possibly(&step.call))
         })
+    }
+
+    fn has_unread_rules(&self) -> bool {
+        self.has_unread_rules
     }
 
     fn can_prompt(&self) -> bool {

@@ -1,5 +1,6 @@
 //! An agent as a hook meets it: what it sends, and what it would say to a command before and after a rewrite.
 
+mod decision;
 mod launcher;
 mod listed;
 pub mod protocol;
@@ -8,12 +9,14 @@ pub mod read_only;
 use std::path::PathBuf;
 use std::{env, fs};
 
+pub use decision::{Decision, guarded};
 pub use launcher::AgentProcess;
 pub use listed::{Listed, Pattern};
 pub use protocol::{Protocol, Reply};
 use serde_json::Value;
 
 use crate::agent::Agent;
+use crate::policy::matching::absolute;
 use crate::rewrite::{Rewrite, Step};
 use crate::{call, paths};
 
@@ -28,9 +31,16 @@ pub struct Request {
 
 impl Request {
     pub fn new(agent: Agent, command: &str, payload: Value) -> Self {
-        let cwd = payload["cwd"].as_str().map(PathBuf::from).filter(|cwd| cwd.is_absolute());
+        let cwd = places(&payload).next();
         let cwd = cwd.or_else(|| env::current_dir().ok()).unwrap_or_default();
         Self { agent, command: command.into(), cwd, payload }
+    }
+
+    /// Where the command runs, which a shell tool may take as an argument.
+    pub fn folder(&self) -> PathBuf {
+        let named =
+            ["workdir", "dir_path", "cwd"].iter().find_map(|key| self.payload["tool_input"][key].as_str());
+        named.filter(|named| !named.is_empty()).map_or(self.cwd.clone(), |named| absolute(named, &self.cwd))
     }
 
     /// The agent's own process, if it started this hook.
@@ -38,11 +48,22 @@ impl Request {
         AgentProcess::find().filter(|launcher| launcher.is(self.agent))
     }
 
-    /// `folder/name` in the home folder, and in the working folder and each above it.
+    /// `folder/name` in the home folder, and in each of the agent's folders and those above.
     pub fn layers(&self, folder: &str, name: &str) -> Vec<PathBuf> {
-        let roots = paths::home().into_iter().chain(self.cwd.ancestors().map(PathBuf::from));
-        roots.map(|root| root.join(folder).join(name)).collect()
+        let (home, open): (_, Vec<_>) =
+            (paths::home(), places(&self.payload).chain([self.cwd.clone()]).collect());
+        let roots = home.as_deref().into_iter().chain(open.iter().flat_map(|place| place.ancestors()));
+        let mut files: Vec<_> = roots.map(|root| root.join(folder).join(name)).collect();
+        files.sort();
+        files.dedup();
+        files
     }
+}
+
+/// The working folder and an editor's open folders, as far as the agent names them.
+fn places(payload: &Value) -> impl Iterator<Item = PathBuf> {
+    let named = strings(&payload["cwd"]).chain(strings(&payload["workspace_roots"]));
+    named.map(PathBuf::from).filter(|folder| folder.is_absolute())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,6 +97,9 @@ pub trait Host {
     fn objection(&self, step: &Step) -> Option<Objection>;
 
     fn permit<'a>(&self, request: &Request, plan: &'a Rewrite) -> Permit<'a>;
+
+    /// Whether it may have rules that were not read. Then nothing is rewritten.
+    fn has_unread_rules(&self) -> bool;
 
     /// Whether a hook can make the agent ask the user.
     fn can_prompt(&self) -> bool;

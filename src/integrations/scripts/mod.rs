@@ -5,8 +5,10 @@ mod previous;
 use std::path::{Path, PathBuf};
 
 pub use previous::{Previous, exported};
+use serde_json::json;
 
 use super::settings::{Edits, Markers};
+use crate::agent::Agent;
 use crate::call::quote;
 use crate::{Error, Result, files, paths};
 
@@ -17,15 +19,18 @@ pub const COMMAND: &str = "command.sh";
 pub const TOOL: &str = "tool.sh";
 pub const CLAUDE: &str = "claude.sh";
 pub const COPILOT: &str = "copilot.sh";
-pub const BASH_ENV: &str = "bash_env.sh";
-pub const ZSHENV: &str = ".zshenv";
+pub const CHECK: &str = "check.sh";
+const BASH_ENV: &str = "bash_env.sh";
 
 pub const TEMPLATES: &[(&str, &str)] = &[
     (LINKS, include_str!("../../../hooks/carrier/links.sh")),
     (COMMAND, include_str!("../../../hooks/carrier/command.sh")),
     (TOOL, include_str!("../../../hooks/carrier/tool.sh")),
     (BASH_ENV, include_str!("../../../hooks/carrier/bash_env.sh")),
-    (ZSHENV, include_str!("../../../hooks/carrier/zshenv.zsh")),
+    (CHECK, include_str!("../../../hooks/carrier/check.sh")),
+    ("relink.sh", include_str!("../../../hooks/carrier/relink.sh")),
+    ("watch.sh", include_str!("../../../hooks/carrier/watch.sh")),
+    (".zshenv", include_str!("../../../hooks/carrier/zshenv.zsh")),
     (CLAUDE, include_str!("../../../hooks/claude/carrier.sh")),
     (COPILOT, include_str!("../../../hooks/copilot/carrier.sh")),
 ];
@@ -63,20 +68,36 @@ impl Scripts {
         format!("[ ! -r {0} ] || . {0}", quote(&self.path(name)))
     }
 
-    pub fn render(&self, template: &str) -> String {
-        let values = [
-            ("@FOLDER@", quote(&self.folder)),
-            ("@BINARY@", quote(&self.binary)),
-            ("@OWN_BASH_ENV@", quote(&self.bash_env())),
-            ("@BASH_ENV@", quote(self.previous.bash_env.value())),
-            ("@ZDOTDIR@", quote(self.previous.zdotdir.value())),
-        ];
-        fill(template, &values)
+    /// The command of a hook that has an agent's commands checked.
+    pub fn check(&self, agent: Agent) -> String {
+        format!("_rtk_agent={}; {}", agent.name(), self.source(CHECK))
     }
 
-    /// Plans the named scripts.
-    pub fn write(&self, plan: &mut Edits, names: &[&str]) -> Result<()> {
-        let mut templates = TEMPLATES.iter().filter(|(name, _)| names.contains(name));
+    pub fn render(&self, template: &str) -> String {
+        fill(template, &self.values().map(|(name, value)| (format!("@{name}@"), quote(&value))))
+    }
+
+    pub fn render_typescript(&self, template: &str) -> String {
+        fill(
+            template,
+            &self.values().map(|(name, value)| (format!("\"@{name}@\""), json!(value).to_string())),
+        )
+    }
+
+    fn values(&self) -> [(&str, String); 5] {
+        [
+            ("FOLDER", self.folder.clone()),
+            ("BINARY", self.binary.clone()),
+            ("OWN_BASH_ENV", self.bash_env()),
+            ("BASH_ENV", self.previous.bash_env.value().into()),
+            ("ZDOTDIR", self.previous.zdotdir.value().into()),
+        ]
+    }
+
+    /// Plans the scripts that all carriers have, and those of one agent.
+    pub fn write(&self, plan: &mut Edits, own: &[&str]) -> Result<()> {
+        let is_wanted = |name: &&str| own.contains(name) || ![CLAUDE, COPILOT].contains(name);
+        let mut templates = TEMPLATES.iter().filter(|(name, _)| is_wanted(name));
         templates.try_for_each(|(name, template)| plan.file(self.path(name).as_ref(), &self.render(template)))
     }
 }
@@ -92,7 +113,7 @@ pub fn has_block(file: &Path, markers: Markers) -> bool {
 }
 
 /// In one pass, so that a value that looks like a placeholder stays text.
-pub fn fill(template: &str, values: &[(&str, String)]) -> String {
+fn fill(template: &str, values: &[(String, String)]) -> String {
     let places = values.iter().filter_map(|(name, value)| Some((template.find(name)?, name.len(), value)));
     match places.min() {
         Some((at, length, value)) => {

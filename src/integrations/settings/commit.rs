@@ -29,9 +29,13 @@ impl FileWrite {
     }
 }
 
+/// Two installs at once take turns: each holds this from before it plans. Locking a folder that exists
+/// anyway leaves no file behind.
+pub fn take_turn() -> Option<fs::File> {
+    fs::File::open(paths::home()?).ok().filter(|home| home.lock().is_ok())
+}
+
 pub fn all(writes: &[(FileWrite, Option<Record>)]) -> Result<()> {
-    // Two installs at once take turns. Locking a folder that exists anyway leaves no file behind.
-    let _turn = paths::home().and_then(|home| fs::File::open(home).ok()).filter(|home| home.lock().is_ok());
     let mut receipts = Receipts::load();
     let mut done: Vec<(&FileWrite, Option<Metadata>)> = Vec::new();
     for (file, _) in writes {

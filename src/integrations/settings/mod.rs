@@ -11,6 +11,7 @@ mod toml;
 mod yaml;
 
 pub use block::Markers;
+pub use commit::take_turn;
 pub use json::Json;
 pub use plan::Edits;
 pub use toml::Toml;

@@ -27,6 +27,9 @@ const OPENCODE_QUERIES: &[&str] = &[
 
 /// Whether a known agent started this very process, with no shell between. In doubt, no.
 pub fn is_internal_call() -> bool {
+    if is_seen_by_hermes() {
+        return true;
+    }
     let Some(lineage) = Lineage::of_child(process::own()).filter(|lineage| !lineage.is_sandboxed()) else {
         return false;
     };
@@ -40,6 +43,16 @@ pub fn is_internal_call() -> bool {
             }
             _ => !process::leads_session(lineage.root),
         }
+}
+
+/// Hermes runs its file tools through the model's own shell. Where rtk's plugin has checked the text of the
+/// model's commands, rules are left to apply inside scripts.
+fn is_seen_by_hermes() -> bool {
+    env::var_os("RTK_CALL").is_some_and(|call| call == "hermes")
+        && Lineage::of(process::own()).is_some_and(|lineage| {
+            let is_shells = process::arguments(process::parent()) == process::arguments(lineage.root);
+            lineage.agent == Agent::Hermes && is_shells
+        })
 }
 
 fn is_usual_in_opencode(call: &Call) -> bool {

@@ -1,5 +1,6 @@
 //! Claude Code's settings files.
 
+use std::env;
 use std::path::Path;
 
 use serde_json::Value;
@@ -9,6 +10,7 @@ use crate::agent::Agent;
 use crate::{files, paths};
 
 const MANAGED: [&str; 2] = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+const PROFILES: &str = "/Library/Managed Preferences";
 const NAMES: [&str; 2] = ["settings.json", "settings.local.json"];
 
 impl Rules {
@@ -16,10 +18,16 @@ impl Rules {
     /// it, and all else from the nearest alone. Files are read in rising precedence.
     pub fn load(folder: &Path) -> Self {
         let mut rules = Self { folder: folder.to_owned(), ..Self::default() };
-        if let Ok(user) = Agent::Claude.home() {
-            rules.add_file(&user.join(NAMES[0]), &user, true);
-        }
         let (named, home) = (paths::from_variable("CLAUDE_PROJECT_DIR"), paths::home());
+        let mut users: Vec<_> = Agent::Claude.home().into_iter().collect();
+        if Agent::Claude.has_uncertain_home() {
+            rules
+                .problems
+                .push("CLAUDE_CONFIG_DIR is a relative path, so Claude's rules may be elsewhere".into());
+            users
+                .extend(named.iter().zip(env::var_os("CLAUDE_CONFIG_DIR")).map(|(start, it)| start.join(it)));
+        }
+        users.iter().for_each(|user| rules.add_file(&user.join(NAMES[0]), user, true));
         let mut is_nearest = true;
         let around = folder.ancestors().filter(|&project| Some(project) != named.as_deref());
         for project in named.as_deref().into_iter().chain(around) {
@@ -30,9 +38,21 @@ impl Rules {
                 is_nearest = is_nearest && named.is_none() && !files.iter().any(|file| file.exists());
             }
         }
+        // What an organisation's server sent last.
+        users.iter().for_each(|user| rules.add_file(&user.join("remote-settings.json"), user, true));
         for managed in MANAGED.map(Path::new) {
-            rules.add_file(&managed.join("managed-settings.json"), managed, true);
+            let parts = files::with_extension(&managed.join("managed-settings.d"), "json");
+            for file in [managed.join("managed-settings.json")].iter().chain(&parts) {
+                rules.add_file(file, managed, true);
+            }
         }
+        // A profile is for the whole machine or for one user.
+        let profiles = [PROFILES.into()].into_iter().chain(files::entries(PROFILES.as_ref()));
+        let lists =
+            profiles.map(|folder| folder.join("com.anthropic.claudecode.plist")).filter(|it| it.exists());
+        rules
+            .problems
+            .extend(lists.map(|list| format!("{}: rtk cannot read a property list", list.display())));
         rules
     }
 
@@ -53,6 +73,9 @@ impl Rules {
         self.add_settings(&settings, root, is_in_force);
         if let Some(is_off) = settings["disableAllHooks"].as_bool().filter(|_| is_in_force) {
             self.why_hooks_are_off = is_off.then(|| format!("{} sets disableAllHooks", file.display()));
+        }
+        if settings["allowManagedHooksOnly"] == true {
+            self.why_hooks_are_off = Some(format!("{} sets allowManagedHooksOnly", file.display()));
         }
     }
 }

@@ -125,9 +125,12 @@ fn a_switch_or_a_bad_config_is_reported() {
 }
 
 #[test]
-fn a_rule_that_needs_a_hook() {
+fn a_rule_that_no_link_meets_needs_a_carrier() {
     let sandbox = Sandbox::new();
-    install(&sandbox, "claude");
+    sandbox.tool("claude", "true");
     sandbox.write(".rtk/config.toml", "[permissions]\ndeny = ['sh -c']");
-    assert_fixable(&sandbox, "", "config", "does not hold through shims alone");
+    let fix = assert_broken(&sandbox, "", "config", "does not hold through shims alone");
+    let told =
+        sandbox.bash(&format!("exec 2>&1; {fix}; rtk doctor && rtk config && rtk explain sh -c true")).ok();
+    assert!(told.contains("carrier installed") && !told.contains("does not hold"), "{told}");
 }

@@ -151,3 +151,23 @@ fn a_hook_and_a_carrier_leave_in_either_order() {
         assert_eq!(sandbox.read(&file), "{\"a\":1}");
     }
 }
+
+#[test]
+fn installs_at_once_take_turns() {
+    let sandbox = Sandbox::new();
+    sandbox.bash("seq 4 | xargs -P 4 -I N rtk shim install --agent claude,codex,gemini").ok();
+    uninstall(&sandbox, "all");
+    assert_eq!(home_files(&sandbox), Default::default());
+}
+
+#[test]
+fn hermes_plugin_goes_with_the_install_that_brought_it() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "hermes");
+    assert!(sandbox.rtk(&["init", "--show"]).ok().starts_with("hermes"));
+    uninstall(&sandbox, "all");
+    assert_eq!(home_files(&sandbox), Default::default());
+    sandbox.rtk(&["init", "--agent", "hermes"]).ok();
+    uninstall(&sandbox, "all");
+    assert!(sandbox.rtk(&["init", "--show"]).ok().starts_with("hermes"));
+}

@@ -1,5 +1,6 @@
 //! Carriers, the witness and `rtk doctor`, with no real agent. `tests/e2e` has those.
 
+mod check;
 mod doctor;
 mod install;
 mod scripts;

@@ -129,13 +129,14 @@ fn a_write_that_fails_takes_back_the_earlier_ones() {
 #[test]
 fn the_hook_and_the_carrier_are_undone_in_either_order() {
     let undo = ["init -g --uninstall", "shim uninstall --agent claude"];
-    for (first, kept) in [(0, "SessionStart"), (1, "PreToolUse")] {
+    for first in [0, 1] {
         let sandbox = Sandbox::new();
         let original = "{\"a\":1,\"hooks\":{}}";
         let path = in_home(&sandbox, SETTINGS, original);
         sandbox.bash(&format!("rtk init -g && rtk shim install --agent claude && rtk {}", undo[first])).ok();
-        let hooks = read_json(&sandbox, SETTINGS)["hooks"].clone();
-        assert_eq!(hooks.as_object().unwrap().keys().collect::<Vec<_>>(), [kept]);
+        let hooks = read_json(&sandbox, SETTINGS)["hooks"].to_string();
+        let kept = ["SessionStart", "check.sh", "rtk hook claude"].map(|entry| hooks.contains(entry));
+        assert_eq!(kept, [first == 0, first == 0, first == 1]);
         sandbox.bash(&format!("rtk {}", undo[1 - first])).ok();
         assert_eq!(sandbox.read(&path), original);
     }

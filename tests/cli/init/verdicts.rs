@@ -182,7 +182,7 @@ fn cursors_documented_rules_hold() {
         json!({"permissions": {"allow": ["Shell(ls)"], "deny": ["Shell(git:push*)"]}}).to_string(),
     );
     in_home(&sandbox, ".cursor/permissions.json", json!({"terminalAllowlist": ["cargo test"]}));
-    let cases = [("ls", "-"), ("git push", "-"), ("cargo test", "-"), ("git status", "ask: rtk git status")];
+    let cases = [("ls", "-"), ("git push", "-"), ("cargo test", "-"), ("git status", "rtk git status")];
     check(&sandbox, "cursor", None, &cases);
 }
 
@@ -191,9 +191,93 @@ fn cursors_wildcards_and_xdg_folder_count() {
     let sandbox = Sandbox::new();
     in_home(&sandbox, ".config/cursor/cli-config.json", json!({"permissions": {"deny": ["Shell(git:pu*)"]}}));
     in_home(&sandbox, ".cursor/permissions.json", json!({"terminalAllowlist": ["npm:install*", "make a:b"]}));
-    let cases =
-        [("git push", "-"), ("npm install", "-"), ("make a:b", "-"), ("npm test", "ask: rtk npm test")];
+    let cases = [("git push", "-"), ("npm install", "-"), ("make a:b", "-"), ("npm test", "rtk npm test")];
     check(&sandbox, "cursor", None, &cases);
+}
+
+#[test]
+fn cursors_open_folders_stand_in_for_an_empty_cwd() {
+    let sandbox = Sandbox::new();
+    let roots = ["one", "two"].map(|name| sandbox.root.join(name));
+    sandbox.write(roots[1].join(".cursor/cli.json"), r#"{"permissions": {"deny": ["Shell(git:push*)"]}}"#);
+    for (command, expected) in [("git push", "-"), ("git pull", "rtk git pull")] {
+        let mut call = shell_call("cursor", command);
+        (call["cwd"], call["workspace_roots"]) = ("".into(), json!(roots));
+        assert_eq!(summary(&hook_below(&sandbox, "cursor", None, call)), expected);
+    }
+}
+
+#[test]
+fn an_agent_whose_rules_cannot_be_read_gets_no_rewrite() {
+    let sandbox = Sandbox::new();
+    in_home(&sandbox, ".config/rtk/config.toml", "[permissions]\nask = ['git tag']");
+    for (agent, asked) in [("antigravity", "ask"), ("trae", "deny")] {
+        check(&sandbox, agent, None, &[("git status", "-"), ("git push", "-"), ("git tag v1", asked)]);
+        let answer = hook_below(&sandbox, agent, None, shell_call(agent, "git tag v1")).to_string();
+        assert!(answer.contains("rtk approve") && !answer.contains("rtk git"), "{answer}");
+    }
+}
+
+/// What the hook makes of a command after `setup`.
+fn answer_after(sandbox: &Sandbox, setup: &str, agent: &str, command: &str) -> String {
+    let payload = sandbox.write(sandbox.root.join("payload"), shell_call(agent, command).to_string());
+    let printed = sandbox.bash(&format!("{setup} rtk hook {agent} <{}", payload.display())).ok();
+    summary(&serde_json::from_str(&printed).unwrap_or_default())
+}
+
+#[test]
+fn a_relative_settings_folder_stops_all_rewriting() {
+    let sandbox = Sandbox::new();
+    sandbox.write("own/settings.json", r#"{"permissions": {"deny": ["Bash(git status)"]}}"#);
+    let setup = "export CLAUDE_PROJECT_DIR=$PWD CLAUDE_CONFIG_DIR=own CODEX_HOME=own; mkdir -p sub; cd sub;";
+    for (agent, command, expected) in [
+        ("claude", "git status", "-"),
+        ("claude", "ls", "-"),
+        ("claude", "rtk git status", "deny"),
+        ("codex", "ls", "-"),
+    ] {
+        assert_eq!(answer_after(&sandbox, setup, agent, command), expected, "{agent}: {command}");
+    }
+}
+
+#[test]
+fn each_of_claudes_files_is_read_in_one_way() {
+    let settings =
+        r#"{"permissions": {"deny": ["Bash(git log)"]}, "sandbox": {"excludedCommands": ["git pull"]}}"#;
+    let utf16: Vec<u8> = format!("\u{feff}{settings}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let large = settings.to_owned() + &" ".repeat(1 << 20);
+    for (file, bytes, status) in [
+        ("../home/.claude/settings.json", &utf16[..], "allow: rtk git status"),
+        ("../home/.claude/remote-settings.json", settings.as_bytes(), "allow: rtk git status"),
+        ("../.claude/settings.local.json", settings.as_bytes(), "allow: rtk git status"),
+        (".claude/settings.json", b"{permissions: {}}", "-"),
+        (".claude/settings.json", large.as_bytes(), "-"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(file, bytes);
+        check(&sandbox, "claude", None, &[("git log", "-"), ("git pull", "-"), ("git status", status)]);
+    }
+}
+
+#[test]
+fn geminis_extensions_and_system_defaults_count() {
+    let sandbox = Sandbox::new();
+    let deny = |prefix| {
+        format!("[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = '{prefix}'\ndecision = 'deny'")
+    };
+    in_home(&sandbox, ".gemini/extensions/a/policies/p.toml", deny("git commit"));
+    let manifest = json!({"excludeTools": ["run_shell_command(git log)"]});
+    in_home(&sandbox, ".gemini/extensions/a/gemini-extension.json", manifest);
+    in_home(&sandbox, "linked/policies/p.toml", deny("git pull"));
+    let link = json!({"type": "link", "source": sandbox.home.join("linked")});
+    in_home(&sandbox, ".gemini/extensions/b/.gemini-extension-install.json", link);
+    let cases = [("git commit -m x", "-"), ("git log", "-"), ("git pull", "-"), ("git push", "rtk git push")];
+    check(&sandbox, "gemini", Some(&["--yolo"]), &cases);
+
+    in_home(&sandbox, "system-defaults.json", json!({"tools": {"exclude": ["run_shell_command(git push)"]}}));
+    for named in ["DEFAULTS_PATH=~/system-defaults.json", "SETTINGS_PATH=~/settings.json"] {
+        assert_eq!(answer_after(&sandbox, &format!("GEMINI_CLI_SYSTEM_{named}"), "gemini", "git push"), "-");
+    }
 }
 
 #[test]

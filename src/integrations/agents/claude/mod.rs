@@ -5,11 +5,11 @@ mod rules;
 
 use std::path::PathBuf;
 
-use super::{Carrier, Integration, Login, Obstacle, PLAIN, Scope, copilot};
+use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope, copilot};
 use crate::agent::Agent;
 use crate::call::quote;
 use crate::integrations::host::{AgentProcess, Host, Protocol, Request};
-use crate::integrations::scripts::{self, BASH_ENV, COMMAND, LINKS, Scripts, TOOL, is_ours};
+use crate::integrations::scripts::{self, Scripts, is_ours};
 use crate::integrations::settings::{Edits, Markers};
 use crate::integrations::setup::{IMPORT, Setup, TYPED, instruct, project, without_lines};
 use crate::rewrite::claude::Rules;
@@ -21,7 +21,7 @@ pub const CLAUDE: Integration = Integration {
     instructions: Some(instructions),
     protocols: &[Protocol::claudes(&["Bash"])],
     host,
-    carrier: Some(Carrier { edit, has_entry, obstacle, login: Login::Nothing }),
+    carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
     ..PLAIN
 };
 
@@ -63,7 +63,8 @@ fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
     let line = quote(&scripts.source(scripts::CLAUDE));
     let command = format!(r#"[ -z "$CLAUDE_ENV_FILE" ] || printf '%s\n' {line} >>"$CLAUDE_ENV_FILE""#);
     plan.hook(&settings()?, (EVENT, None), &command, is_ours)?;
-    scripts.write(plan, &[scripts::CLAUDE, TOOL, COMMAND, LINKS, BASH_ENV])
+    plan.hook(&settings()?, ("PreToolUse", Some("Bash")), &scripts.check(Agent::Claude), is_ours)?;
+    scripts.write(plan, &[scripts::CLAUDE])
 }
 
 fn has_entry() -> Result<bool> {

@@ -111,9 +111,7 @@ impl Host for Claude {
         let allows_all = request.payload["permission_mode"] == "bypassPermissions"
             || self.allow_rules_hold && self.rules.judge_text(UNNAMED) == Ruling::Allow;
         let leaves_sandbox = request.payload["tool_input"]["dangerouslyDisableSandbox"] == true;
-        if !self.rules.problems.is_empty() {
-            Permit::NONE
-        } else if allows_all || plan.steps.iter().any(prompts) {
+        if allows_all || plan.steps.iter().any(prompts) {
             Permit::those(plan, tolerated)
         } else if !leaves_sandbox
             && plan.steps.iter().all(|step| step.prefix.is_none() || tolerated(step))
@@ -125,6 +123,10 @@ impl Host for Claude {
         } else {
             Permit::NONE
         }
+    }
+
+    fn has_unread_rules(&self) -> bool {
+        !self.rules.problems.is_empty()
     }
 
     fn can_prompt(&self) -> bool {

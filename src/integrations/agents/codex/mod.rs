@@ -1,4 +1,6 @@
 //! Codex. Its carrier is BASH_ENV and ZDOTDIR, which its config sets for tool commands.
+//!
+//! A hook would be skipped until the user trusts it, and cannot prompt. So the tool shell runs the check.
 
 mod rules;
 
@@ -6,10 +8,10 @@ use std::path::PathBuf;
 
 use wildmatch::WildMatch;
 
-use super::{Carrier, Integration, Login, Obstacle, Scope};
+use super::{Carrier, Check, Integration, Login, Obstacle, Scope};
 use crate::agent::Agent;
 use crate::integrations::host::{Protocol, Reply, protocol, strings};
-use crate::integrations::scripts::{BASH_ENV, COMMAND, LINKS, Previous, Scripts, ZSHENV, is_ours};
+use crate::integrations::scripts::{Previous, Scripts, is_ours};
 use crate::integrations::settings::Edits;
 use crate::integrations::setup::{IMPORT, Setup, instruct, project, without_lines};
 use crate::integrations::user_shell;
@@ -30,7 +32,13 @@ pub const CODEX: Integration = Integration {
         ..Protocol::claudes(&["Bash"])
     }],
     host: rules::load,
-    carrier: Some(Carrier { edit, has_entry, obstacle, login: Login::Replaces(user_shell::of_account) }),
+    carrier: Some(Carrier {
+        edit,
+        has_entry,
+        obstacle,
+        check: Check::InShell,
+        login: Login::Replaces(user_shell::of_account),
+    }),
 };
 
 const POLICY: &str = "shell_environment_policy";
@@ -65,7 +73,7 @@ fn edit(plan: &mut Edits, mut scripts: Scripts) -> Result<()> {
     })?;
     previous.write(plan, &scripts)?;
     scripts.previous = previous;
-    scripts.write(plan, &[BASH_ENV, ZSHENV, COMMAND, LINKS])
+    scripts.write(plan, &[])
 }
 
 fn has_entry() -> Result<bool> {

@@ -6,14 +6,15 @@
 mod rules;
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use rules::host;
 use serde_json::json;
 
-use super::{Carrier, Integration, Login, Obstacle, PLAIN, Scope};
+use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope};
+use crate::agent::Agent;
 use crate::integrations::host::Protocol;
-use crate::integrations::scripts::{self, LINKS, Scripts, has_block};
+use crate::integrations::scripts::{self, Scripts, has_block};
 use crate::integrations::settings::{Edits, Markers};
 use crate::integrations::setup::{Setup, TIMEOUT_SECONDS, instruct};
 use crate::{Result, paths};
@@ -38,7 +39,13 @@ pub const COPILOT: Integration = Integration {
         Protocol::claudes(&["Bash", "bash", "runTerminalCommand", "run_in_terminal"]),
     ],
     host,
-    carrier: Some(Carrier { edit, has_entry, obstacle, login: Login::Merges(": __copilot_login_env") }),
+    carrier: Some(Carrier {
+        edit,
+        has_entry,
+        obstacle,
+        check: Check::Registered,
+        login: Login::Merges(": __copilot_login_env"),
+    }),
     ..PLAIN
 };
 
@@ -58,7 +65,8 @@ fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
         plan.text(stale, |text| MARKERS.remove(text))?;
     }
     plan.block(read, MARKERS, &scripts.source(scripts::COPILOT))?;
-    scripts.write(plan, &[scripts::COPILOT, LINKS])
+    register(plan, &Agent::Copilot.home()?.join("hooks/rtk-check.json"), &scripts.check(Agent::Copilot))?;
+    scripts.write(plan, &[scripts::COPILOT])
 }
 
 fn has_entry() -> Result<bool> {
@@ -76,8 +84,11 @@ fn obstacle() -> Result<Option<Obstacle>> {
 
 fn hook(plan: &mut Edits, setup: &Setup) -> Result<()> {
     // Copilot denies the command when a hook fails, as it would with rtk deleted.
-    let command = format!("{} || true", setup.command());
+    register(plan, &setup.path("hooks/rtk-rewrite.json"), &format!("{} || true", setup.command()))
+}
+
+fn register(plan: &mut Edits, path: &Path, command: &str) -> Result<()> {
     let hook = json!({"type": "command", "command": command, "cwd": ".", "timeout": TIMEOUT_SECONDS});
     let file = json!({"version": 1, "hooks": {"PreToolUse": [hook]}});
-    plan.file(&setup.path("hooks/rtk-rewrite.json"), &format!("{file:#}\n"))
+    plan.file(path, &format!("{file:#}\n"))
 }

@@ -119,6 +119,10 @@ impl Host for Copilot {
         }
     }
 
+    fn has_unread_rules(&self) -> bool {
+        self.denied.has_unread_rules
+    }
+
     fn can_prompt(&self) -> bool {
         true
     }

@@ -9,12 +9,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Carrier, Integration, Login, Obstacle, Scope};
+use super::{Carrier, Check, Integration, Login, Obstacle, Scope};
 use crate::agent::Agent;
 use crate::integrations::host::{Protocol, Reply};
-use crate::integrations::scripts::{
-    BASH_ENV, COMMAND, LINKS, Previous, Scripts, exported, has_block, is_ours,
-};
+use crate::integrations::scripts::{COMMAND, Previous, Scripts, exported, has_block, is_ours};
 use crate::integrations::settings::{Edits, Markers};
 use crate::integrations::setup::{Setup, instruct};
 use crate::{Error, Result, call, files, paths};
@@ -30,7 +28,7 @@ pub const GEMINI: Integration = Integration {
     ),
     protocols: &[Protocol { spell, needs_answer: true, ..Protocol::claudes(&[SHELL_TOOL]) }],
     host: rules::load,
-    carrier: Some(Carrier { edit, has_entry, obstacle, login: Login::Nothing }),
+    carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
 };
 
 const SHELL_TOOL: &str = "run_shell_command";
@@ -52,7 +50,7 @@ fn spell(Reply { verdict, reason, input }: Reply) -> Value {
     json!({
         "decision": verdict,
         "systemMessage": verdict.map(|_| reason),
-        "hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": input},
+        "hookSpecificOutput": input.map(|input| json!({"hookEventName": "BeforeTool", "tool_input": input})),
     })
 }
 
@@ -118,7 +116,13 @@ fn edit(plan: &mut Edits, mut scripts: Scripts) -> Result<()> {
     previous.write(plan, &scripts)?;
     // The `.env` file only counts when nothing is exported.
     scripts.previous.bash_env.setting = previous.bash_env.setting;
-    scripts.write(plan, &[BASH_ENV, COMMAND, LINKS])
+    plan.hook(
+        &Agent::Gemini.home()?.join("settings.json"),
+        BEFORE_SHELL,
+        &scripts.check(Agent::Gemini),
+        is_ours,
+    )?;
+    scripts.write(plan, &[])
 }
 
 fn has_entry() -> Result<bool> {

@@ -1,6 +1,7 @@
 //! A hook cannot approve. A prompt for `rtk cargo test` offers to allow all of `rtk` for
 //! the session, so a rewrite is safe only where there would be no prompt.
 
+use std::env;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -11,6 +12,7 @@ use crate::integrations::host::{Host, Listed, Objection, Request, inside, string
 use crate::{files, paths};
 
 const SYSTEM: [&str; 2] = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli"];
+const DEFAULTS: &str = "system-defaults.json";
 const SHELL_NAMES: [&str; 2] = [SHELL_TOOL, "ShellTool"];
 
 pub fn load(request: &Request) -> Box<dyn Host> {
@@ -23,12 +25,28 @@ pub fn load(request: &Request) -> Box<dyn Host> {
     policies.extend(flagged(&["--policy", "--admin-policy"]).map(|path| named_path(request, path)));
 
     add_tools(&mut host, flagged(&["--allowed-tools"]), None);
-    let system_settings = paths::from_variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
-    for file in folders.iter().map(|folder| folder.join("settings.json")).chain(system_settings) {
+    for mut extension in folders.iter().flat_map(|folder| files::entries(&folder.join("extensions"))) {
+        let install = host.json(&extension.join(".gemini-extension-install.json"));
+        if let Some(source) = install["source"].as_str().filter(|_| install["type"] == "link") {
+            extension = named_path(request, source);
+        }
+        let manifest = host.json(&extension.join("gemini-extension.json"));
+        add_tools(&mut host, strings(&manifest["excludeTools"]), Some(Objection::Denies));
+        policies.push(extension.join("policies"));
+    }
+    let named = |variable| Some(request.cwd.join(env::var_os(variable).filter(|path| !path.is_empty())?));
+    let system = named("GEMINI_CLI_SYSTEM_SETTINGS_PATH");
+    let beside = system.as_ref().map(|file| file.with_file_name(DEFAULTS));
+    let usual = folders.iter().map(|folder| folder.join("settings.json"));
+    let defaults = SYSTEM.map(|folder| PathBuf::from(folder).join(DEFAULTS));
+    for file in
+        usual.chain(defaults).chain(system).chain(beside).chain(named("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"))
+    {
         let settings = host.json(&file);
         let tools = &settings["tools"];
         add_tools(&mut host, strings(&tools["allowed"]).chain(strings(&tools["core"])), None);
         add_tools(&mut host, strings(&tools["exclude"]), Some(Objection::Denies));
+        add_tools(&mut host, strings(&tools["confirmationRequired"]), Some(Objection::Asks));
         let named = strings(&settings["policyPaths"]).chain(strings(&settings["adminPolicyPaths"]));
         policies.extend(named.map(|path| named_path(request, path)));
     }
@@ -42,7 +60,7 @@ pub fn load(request: &Request) -> Box<dyn Host> {
         // Outside that mode Gemini asks about commands that it finds dangerous, whatever the rules allow.
         host.unforeseeable |= !yolo;
         // Without its terminal interface, Gemini waits for an answer for ever.
-        let headless = launcher.has(&["-p", "--prompt"]) || std::env::var_os("CI").is_some();
+        let headless = launcher.has(&["-p", "--prompt"]) || env::var_os("CI").is_some();
         host.can_prompt = !headless && launcher.is_interactive();
     }
     Box::new(host)

@@ -6,12 +6,11 @@ pub mod shell_tool;
 use std::path::PathBuf;
 
 pub use rules::twins;
-use serde_json::json;
 
-use super::{Carrier, Integration, Login, Obstacle, PLAIN, Scope};
+use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope};
 use crate::Result;
 use crate::agent::Agent;
-use crate::integrations::scripts::{BASH_ENV, COMMAND, LINKS, Scripts, ZSHENV, fill};
+use crate::integrations::scripts::Scripts;
 use crate::integrations::settings::Edits;
 use crate::integrations::user_shell;
 
@@ -20,7 +19,7 @@ pub const OPENCODE: Integration = Integration {
     has_flag: true,
     hook: Some(|plan, setup| plan.file(&setup.path("plugins/rtk.ts"), PLUGIN)),
     host: |request| Box::new(rules::OpenCode::load(request)),
-    carrier: Some(Carrier { edit, has_entry, obstacle, login: Login::Nothing }),
+    carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
     ..PLAIN
 };
 
@@ -32,12 +31,8 @@ fn plugin() -> Result<PathBuf> {
 }
 
 fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
-    let values = [
-        (r#""@OWN_BASH_ENV@""#, json!(scripts.bash_env()).to_string()),
-        (r#""@FOLDER@""#, json!(scripts.folder).to_string()),
-    ];
-    plan.file(&plugin()?, &fill(CARRIER, &values))?;
-    scripts.write(plan, &[BASH_ENV, ZSHENV, COMMAND, LINKS])
+    plan.file(&plugin()?, &scripts.render_typescript(CARRIER))?;
+    scripts.write(plan, &[])
 }
 
 fn has_entry() -> Result<bool> {

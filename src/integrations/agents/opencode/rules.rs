@@ -39,7 +39,7 @@ impl OpenCode {
                 );
             }
         }
-        Self { rules, unreadable: files.unforeseeable }
+        Self { rules, unreadable: files.has_unread_rules }
     }
 
     fn judge(&self, text: &str) -> Option<Objection> {
@@ -73,11 +73,12 @@ impl Host for OpenCode {
             let redirects = redirections(after);
             let is_free =
                 |text: &str| self.judge(text).or(self.judge(&format!("{text}{redirects}"))).is_none();
-            !self.unreadable
-                && (self.rules.is_empty() || !step.command.nested)
-                && is_free(written)
-                && is_free(&step.rendered())
+            (self.rules.is_empty() || !step.command.nested) && is_free(written) && is_free(&step.rendered())
         })
+    }
+
+    fn has_unread_rules(&self) -> bool {
+        self.unreadable
     }
 
     fn can_prompt(&self) -> bool {
