@@ -62,7 +62,7 @@ pub fn cover(rule: &Rule, config: &Config) -> bool {
         return false;
     };
     // The text's last command takes the shell's place, and the text is gone. That works once.
-    if process::parent() == agent.unwrap_or(1) {
+    if process::ancestors().next() == Some(agent.unwrap_or(1)) {
         return ticket.spend(&path);
     }
     let shows_call = |pid: Pid| {

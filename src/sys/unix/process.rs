@@ -41,7 +41,10 @@ pub fn parent_of(pid: Pid) -> Option<Pid> {
 
 /// This process's, the nearest first.
 pub fn ancestors() -> impl Iterator<Item = Pid> {
-    successors(Some(parent()).filter(|&parent| parent > 0), |&pid| parent_of(pid))
+    // In Claude Code's sandbox, /proc may number processes as the namespace around this one does.
+    let listed = std::fs::read_link("/proc/self").ok().and_then(|name| name.to_str()?.parse().ok());
+    let first = listed.filter(|&pid| pid != own()).map_or(Some(parent()), parent_of);
+    successors(first.filter(|&parent| parent > 0), |&pid| parent_of(pid))
 }
 
 pub fn leads_session(pid: Pid) -> bool {
