@@ -23,6 +23,8 @@ struct Tool {
     prints_name: bool,
     makes_pipes: bool,
     never_linked: bool,
+    hashed: bool,
+    records_tools: bool,
     project_folder: String,
     raw_flags: Words,
     commands: Vec<Command>,
@@ -146,7 +148,7 @@ pub fn slice(items: impl IntoIterator<Item = String>) -> String {
 
 impl Tool {
     /// What it adds to each of the short lists that `catalog/names.rs` reads.
-    fn lists(&self) -> [(&'static str, Words); 6] {
+    fn lists(&self) -> [(&'static str, Words); 8] {
         let names = |has: bool| self.names.iter().chain(&self.aliases).filter(|_| has).cloned().collect();
         [
             ("SAME_AS", self.same_as.iter().map(|(name, call)| format!("{name} {call}")).collect()),
@@ -155,6 +157,8 @@ impl Tool {
             ("PRINTS_NAME", names(self.prints_name)),
             ("MAKES_PIPES", names(self.makes_pipes)),
             ("NEVER_LINKED", names(self.never_linked)),
+            ("HASHED", names(self.hashed)),
+            ("RECORDS_TOOLS", names(self.records_tools)),
         ]
     }
 

@@ -30,6 +30,12 @@ impl Call {
         Some(Self { program: words.next()?, args: words.collect() })
     }
 
+    /// This process's words as its caller gave them, without those that a link's first line adds.
+    pub fn own() -> Option<Self> {
+        let is_link = std::env::args_os().nth(1).is_some_and(|word| link_name(&word).is_some());
+        Self::from_words(std::env::args_os().skip(if is_link { 2 } else { 0 }))
+    }
+
     /// The program's file name: `pytest` for `.venv/bin/pytest`.
     pub fn tool(&self) -> &OsStr {
         file_name(&self.program)
@@ -48,6 +54,13 @@ impl Call {
 /// `file_name`, for text.
 pub fn tool_of(program: &str) -> &str {
     file_name(program.as_ref()).to_str().unwrap_or(program)
+}
+
+/// A link starts rtk with this and the tool's name, then its own path, and then its arguments.
+pub const LINK_OPTION: &str = "--link=";
+
+pub fn link_name(word: &OsStr) -> Option<OsString> {
+    word.as_encoded_bytes().strip_prefix(LINK_OPTION.as_bytes()).map(crate::sys::os_string)
 }
 
 /// `word` as one word of a POSIX shell.

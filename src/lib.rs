@@ -38,6 +38,9 @@ pub use exit::Exit;
 /// Runs as the command line when called `rtk`, and as a shim under any other name.
 pub fn start(words: Vec<OsString>) -> Exit {
     sys::process::prepare();
+    if let Some(name) = words.get(1).and_then(|word| call::link_name(word)).filter(|_| words.len() > 2) {
+        return shim::run_link(name, words);
+    }
     if words.first().is_none_or(|name| tool::resolve::names_rtk(name)) {
         return cli::run(words);
     }

@@ -9,7 +9,7 @@ use crate::sys::files::user_id;
 pub use crate::sys::files::{create_private, is_private};
 use crate::{Context, Error, Result};
 
-/// Marks a link folder, and holds the version of its layout.
+/// Marks a link folder.
 pub const LINKS_MARKER: &str = ".rtk-links";
 
 /// The folder that an environment variable names, if it is set and absolute.

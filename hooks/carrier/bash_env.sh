@@ -15,8 +15,8 @@ case ${BASH_EXECUTION_STRING-} in
     __CODEX_SNAPSHOT*) _rtk_role=snapshot; . @FOLDER@/links.sh ;;
     # A person's `!command` in Gemini.
     *'__code=$?; pwd > '*'; exit $__code') ;;
-    # A script is never the tool shell, even when it is the first bash to run.
-    '') ;;
+    # A script is never the tool shell, even when it is the first bash to run. It may be a tool's wrapper.
+    '') export RTK_SCRIPT=$0 ;;
     *) . @FOLDER@/command.sh ;;
 esac
 # A login shell's profile may have reset PATH.

@@ -70,3 +70,13 @@ pub fn makes_pipes(name: impl AsRef<OsStr>) -> bool {
 pub fn is_never_linked(name: impl AsRef<OsStr>) -> bool {
     is_in(lists::NEVER_LINKED, name)
 }
+
+/// Build tools record its path or hash its file, so only a rule gets it a link.
+pub fn is_hashed(name: &str) -> bool {
+    is_in(lists::HASHED, usual_name(name))
+}
+
+/// It records the paths of the tools that it finds.
+pub fn records_tools(name: impl AsRef<OsStr>) -> bool {
+    is_in(lists::RECORDS_TOOLS, name)
+}

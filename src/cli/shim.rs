@@ -172,7 +172,11 @@ fn remove_links(out: &mut impl Write, dry_run: bool) -> Result<()> {
         writeln!(out, "Would remove {} links in {}.", links::links_in(&folder).len(), folder.display())?;
     } else {
         launch::remove_stored()?;
-        writeln!(out, "Removed {} links.", links::uninstall()?)?;
+        writeln!(
+            out,
+            "Removed rtk from {} links. A saved path of one still runs its tool.",
+            links::uninstall()?
+        )?;
     }
     let left = carriers().join(", ");
     if !left.is_empty() {

@@ -2,6 +2,7 @@
 
 pub mod claude;
 pub mod explain;
+mod functions;
 mod plan;
 mod step;
 

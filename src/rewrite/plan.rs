@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::functions::Sourced;
 use super::step::{Prefix, Scene, Step, Why};
 use crate::bash::wrappers::replaces_path;
 use crate::bash::{self, Simple, Unparsed};
@@ -26,7 +27,7 @@ pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
     let mut course = Course::new(config, script.subshells);
     let mut redefined = script.functions;
     let (is_disabled, mut lost_rtk, mut lost_config) = (config::disabled(), false, false);
-    let mut steps: Vec<Step> = Vec::new();
+    let (mut steps, mut sourced) = (Vec::<Step>::new(), Sourced::default());
     for command in script.commands {
         if steps.len() > 200 && start.elapsed() > bash::DEADLINE {
             return Err(Unparsed::TooSlow);
@@ -34,6 +35,7 @@ pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
         let scene = Scene {
             config: &course.config,
             redefined: &redefined,
+            sourced: &sourced,
             is_disabled,
             lost_rtk,
             is_clear: !script.opaque,
@@ -44,14 +46,21 @@ pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
         }
         lost_rtk |= loses_path(&step.command);
         lost_config |= hides_config(&step.command);
-        if lost_config && step.verdict.objects() {
-            // An rtk at this place would not find the rule, so it goes in front of the whole text.
+        let skips_function =
+            step.prefix.is_some() && sourced.may_define(&step.call[0]) && !step.verdict.refuses();
+        if (lost_config || skips_function) && step.verdict.objects() {
+            // An rtk at this place would miss the rule or skip a function, so it goes in front of the whole text.
             step.prefix = Some(Prefix { at: 0, words: "rtk ", why: Why::Rule });
             step.command.editable = false;
         }
         if step.call.first().is_some_and(|program| program == "alias") {
             redefined.extend(step.call[1..].iter().flat_map(|name| name.split('=').next()).map(Into::into));
         }
+        sourced.follow(
+            &step.command,
+            text,
+            (!course.config.folder_is_guess).then_some(&course.config.folder),
+        );
         course.follow(&step.command);
         steps.push(step);
     }

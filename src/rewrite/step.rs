@@ -1,5 +1,6 @@
 //! Whether one simple command gets `rtk` in front, and where.
 
+use super::functions::{self, Sourced};
 use crate::bash::wrappers::{self, Behind};
 use crate::bash::{Simple, is_builtin};
 use crate::call::tool_of;
@@ -56,6 +57,7 @@ pub struct Scene<'a> {
     pub config: &'a Config,
     /// Names that are functions or aliases.
     pub redefined: &'a [String],
+    pub sourced: &'a Sourced,
     /// `RTK_DISABLED` is set.
     pub is_disabled: bool,
     /// PATH may no longer lead to rtk.
@@ -97,7 +99,10 @@ impl Step {
             step.verdict = verdict;
             step.prefix = step.prefix_at(0, "rtk bypass ", Why::Rule).filter(|_| tool_of(&texts[0]) != "rtk");
         } else if !has_rtk && !scene.redefined.contains(&step.call[0]) {
-            step.prefix = step.choose_prefix(&target, scene);
+            let is_function =
+                || scene.sourced.may_define(&step.call[0]) || functions::is_users(&step.call[0]);
+            step.prefix =
+                step.choose_prefix(&target, scene).filter(|_| step.verdict.objects() || !is_function());
         }
         step
     }

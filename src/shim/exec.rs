@@ -4,7 +4,7 @@ use crate::reader::stamp::{self, Stamp};
 use crate::reader::witness;
 use crate::sys::streams::{Kind, STDERR, STDOUT, Stream};
 use crate::tool::Program;
-use crate::{Call, Exit, Via, links, sys, warn};
+use crate::{Call, Exit, Via, config, links, sys, warn};
 
 pub fn run(call: Call) -> Exit {
     // A stamp from further out knows better: `rtk shim exec -- git diff > p` under an agent writes a file.
@@ -16,9 +16,14 @@ pub fn run(call: Call) -> Exit {
             Stamp::of([STDOUT, STDERR].into_iter().filter(is_channel)).to_string(),
         );
     }
+    let permissions = &config::get().permissions;
     let link = match links::activate() {
         Ok(folder) => {
             Some(folder.join(&call.program)).filter(|link| call.program == call.tool() && link.is_file())
+        }
+        Err(error) if !(permissions.deny.is_empty() && permissions.ask.is_empty()) => {
+            warn(error.hint("your rules need them, so nothing was run; make HOME or TMPDIR writable"));
+            return Exit::CANNOT_RUN;
         }
         Err(error) => {
             warn(error.hint("the command runs without them; make HOME or TMPDIR writable"));

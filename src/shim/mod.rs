@@ -3,6 +3,8 @@
 pub mod exec;
 pub mod script;
 
+use std::ffi::OsString;
+
 use crate::compact::{self, Choice, Reason, Site, Streams};
 use crate::filter::Recipe;
 use crate::policy;
@@ -10,8 +12,8 @@ use crate::reader::{self, Reader, witness};
 use crate::run;
 use crate::store::journal::{self, Event};
 use crate::sys::streams::{self, STDERR, STDIN, STDOUT};
-use crate::tool::{Program, resolve};
-use crate::{Call, Exit, Via, config, user_filters, warn};
+use crate::tool::{Program, link, resolve};
+use crate::{Call, Exit, Via, config, links, user_filters, warn};
 
 /// A call that the rules allow, and whose tool has been found.
 pub struct Admitted {
@@ -25,13 +27,24 @@ pub struct Admitted {
 pub fn admit(call: Call, via: Via) -> Result<Admitted, Exit> {
     let via = if config::disabled() { Via::Bypass } else { via };
     let call = policy::enforce(call, via)?;
-    match resolve::program(&call) {
-        Ok(program) => Ok(Admitted { call, program, via }),
-        Err((error, exit)) => {
-            warn(error);
-            Err(exit)
-        }
-    }
+    let program = find(&call)?;
+    links::sight::arrange(&call, &program.file);
+    Ok(Admitted { call, program, via })
+}
+
+fn find(call: &Call) -> Result<Program, Exit> {
+    resolve::program(call).map_err(|(error, exit)| {
+        warn(error);
+        exit
+    })
+}
+
+/// `words` are the link's interpreter, its option, its path, and the tool's arguments.
+pub fn run_link(name: OsString, mut words: Vec<OsString>) -> Exit {
+    let is_installed = links::interpreter::follow_origin(&words);
+    let call = Call { program: name.clone(), args: words.split_off(3) };
+    let _ = link::OWN.set((name, words.swap_remove(2).into()));
+    if is_installed { run(call, Via::Link) } else { find(&call).map_or_else(|exit| exit, |tool| tool.exec()) }
 }
 
 pub fn run(call: Call, via: Via) -> Exit {

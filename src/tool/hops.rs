@@ -1,93 +1,100 @@
-//! Breaks loops with other tools' shims.
+//! Tells a wrapper that wants the next tool of its name from a call that is meant for the first.
 //!
-//! A version manager's shim may look the tool up on PATH again, and find our link. The links must stay on
-//! PATH for rules to reach nested calls, so each call leaves a note in the environment instead. When the
-//! same call comes back, it moves on to the next tool of that name.
+//! A tool is usually spared this: it does not see its own link (`links/sight.rs`). It does where rules must
+//! reach its nested calls, and where it was started by its path.
 
-use std::fs::{self, File};
+use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 use std::{env, fmt};
 
-use crate::{Call, Error, Result, sys};
+use super::wrapper::Wrapper;
+use crate::sys::{self, files, process};
+use crate::{Call, Error, Result};
 
+/// The latest script that bash has started, or tool that a wrapper was sent on to.
+pub const SCRIPT: &str = "RTK_SCRIPT";
 const VARIABLE: &str = "RTK_HOPS";
 /// A wrapper may call other tools before it comes back.
 const NOTES_KEPT: usize = 6;
 /// A call that returns later is a program restarting itself.
 const LOOP_SECONDS: u64 = 10;
 /// A real tool may repeat its own call, as `make` does with other variables. Not this often, though.
-const REPEATS_OF_A_REAL_TOOL: u64 = 16;
 const MOST_REPEATS: u64 = 64;
 
+/// Of a call that is still running.
 #[derive(Clone, Copy)]
 struct Note {
     call: u64,
-    skipped: u64,
+    /// Which of the tools got it.
+    place: u64,
     repeats: u64,
     time: u64,
 }
 
-/// Picks from `tools`, the files of the call's name in PATH order, and leaves the note.
-pub fn choose(call: &Call, tools: impl Iterator<Item = PathBuf>) -> Result<Option<PathBuf>> {
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_secs());
-    let mut note = Note { call: fingerprint(call), skipped: 0, repeats: 0, time: now };
+/// Picks from `tools`, the files of the call's name in PATH order, and leaves a note for nested calls.
+pub fn choose(call: &Call, mut tools: impl Iterator<Item = PathBuf>) -> Result<Option<PathBuf>> {
+    let Some(first) = tools.next() else { return Ok(None) };
+    let now = UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
+    let mut note = Note { call: fingerprint(call, &first), place: 0, repeats: 0, time: now };
     let mut notes: Vec<Note> = env::var(VARIABLE).unwrap_or_default().split(',').filter_map(parse).collect();
     notes.retain(|earlier| now.abs_diff(earlier.time) <= LOOP_SECONDS);
-    let chosen = match notes.iter().position(|earlier| earlier.call == note.call) {
-        None => tools.into_iter().next(),
-        Some(at) => {
-            let earlier = notes.remove(at);
-            (note.skipped, note.repeats) = (earlier.skipped, earlier.repeats.saturating_add(1));
-            after_return(call, &mut note, tools)?
-        }
-    };
-    notes.insert(0, note);
-    let kept: Vec<String> = notes.iter().take(NOTES_KEPT).map(Note::to_string).collect();
-    sys::set_variable(VARIABLE, kept.join(","));
-    Ok(chosen)
-}
-
-fn after_return(
-    call: &Call,
-    note: &mut Note,
-    tools: impl Iterator<Item = PathBuf>,
-) -> Result<Option<PathBuf>> {
-    let mut distinct: Vec<PathBuf> = Vec::new();
-    for tool in tools {
-        if !distinct.iter().any(|seen| fs::canonicalize(seen).ok() == fs::canonicalize(&tool).ok()) {
-            distinct.push(tool);
+    let earlier = notes.iter().position(|earlier| earlier.call == note.call).map(|at| notes.remove(at));
+    let mut distinct = vec![first];
+    let is_script = Wrapper::is_script(&distinct[0]);
+    if earlier.is_some() || is_script {
+        for tool in tools {
+            if !distinct.iter().any(|seen| files::id(seen) == files::id(&tool)) {
+                distinct.push(tool);
+            }
         }
     }
-    let Some(last_place) = distinct.len().checked_sub(1) else { return Ok(None) };
-    let mut place = last_place.min(note.skipped as usize);
-    if place < last_place && (note.repeats > REPEATS_OF_A_REAL_TOOL || may_delegate(&distinct[place])) {
-        place += 1;
-        (note.skipped, note.repeats) = (place as u64, 0);
+    let last = distinct.len() - 1;
+    if let Some(earlier) = earlier {
+        (note.place, note.repeats) = (earlier.place.min(last as u64), earlier.repeats.saturating_add(1));
     }
+    if let Some(wrapper) = (last > 0).then(|| caller(call, &distinct, note)).flatten().filter(|&at| at < last)
+    {
+        (note.place, note.repeats) = (wrapper as u64 + 1, 0);
+    }
+    let tool = distinct.swap_remove(note.place as usize);
     if note.repeats > MOST_REPEATS {
-        let (wrapper, name) = (distinct[place].display(), call.tool().display());
+        let (wrapper, name) = (tool.display(), call.tool().display());
         let error = Error::new(format!("`{wrapper}` keeps calling `{name}`, and PATH has no other"));
         return Err(error.hint(format!("install the real `{name}`")));
     }
-    Ok(Some(distinct.swap_remove(place)))
+    if last > 0 {
+        sys::set_variable(SCRIPT, &tool);
+    }
+    let kept: Vec<String> = [note].iter().chain(&notes).take(NOTES_KEPT).map(Note::to_string).collect();
+    sys::set_variable(VARIABLE, kept.join(","));
+    Ok(Some(tool))
 }
 
-/// Shims are scripts, or links to a program of another name.
-fn may_delegate(tool: &Path) -> bool {
-    let mut start = [0; 2];
-    let is_script =
-        File::open(tool).and_then(|mut file| file.read_exact(&mut start)).is_ok() && &start == b"#!";
-    let real = fs::canonicalize(tool).unwrap_or_default();
-    let [name, real_name] = [tool, &real].map(|path| path.file_name().unwrap_or_default().as_encoded_bytes());
-    is_script || memchr::memmem::find(real_name, name).is_none()
+/// The place of the wrapper that makes this call in order to reach the tool behind it.
+fn caller(call: &Call, tools: &[PathBuf], note: Note) -> Option<usize> {
+    let is_repeat = note.repeats > 0 && Wrapper::of(&tools[note.place as usize]).passes_on(call.tool());
+    if is_repeat || note.repeats > MOST_REPEATS {
+        return Some(note.place as usize);
+    }
+    let place_of = |path: OsString| {
+        let id = files::id(Some(Path::new(&path)).filter(|path| path.ends_with(call.tool()))?);
+        tools.iter().position(|tool| files::id(tool) == id)
+    };
+    // A shell sets `_` to the file that it starts, and a launcher or an interpreter has it as an argument.
+    let running = [SCRIPT, "_"].into_iter().filter_map(env::var_os).find_map(place_of).or_else(|| {
+        process::arguments(process::parent())?
+            .into_iter()
+            .filter(|word| word != call.tool())
+            .find_map(place_of)
+    });
+    running.filter(|&place| Wrapper::of(&tools[place]).searches_path())
 }
 
-fn fingerprint(call: &Call) -> u64 {
+fn fingerprint(call: &Call, tool: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (call.tool(), &call.args, env::current_dir().ok()).hash(&mut hasher);
+    (tool, &call.args, env::current_dir().ok()).hash(&mut hasher);
     // 32 bits tell nested calls apart, and are too few to give an argument away.
     hasher.finish() >> 32
 }
@@ -95,11 +102,11 @@ fn fingerprint(call: &Call) -> u64 {
 fn parse(text: &str) -> Option<Note> {
     let mut numbers = text.split('.').map(|number| u64::from_str_radix(number, 16).ok());
     let mut next = || numbers.next().flatten();
-    Some(Note { call: next()?, skipped: next()?, repeats: next()?, time: next()? })
+    Some(Note { call: next()?, place: next()?, repeats: next()?, time: next()? })
 }
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:x}.{:x}.{:x}.{:x}", self.call, self.skipped, self.repeats, self.time)
+        write!(f, "{:x}.{:x}.{:x}.{:x}", self.call, self.place, self.repeats, self.time)
     }
 }

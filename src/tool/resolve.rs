@@ -1,25 +1,19 @@
 //! Finds the real tool behind a link.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::sync::OnceLock;
 
+use super::link::{self, Link};
 use super::{Program, hops};
 use crate::call::file_name;
 use crate::sys::files;
-use crate::{Call, Error, Exit};
+use crate::{Call, Error, Exit, catalog};
 
 /// For a caller that runs a link by its full path, with no PATH.
 const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-
-/// These print `argv[0]` in their messages, so they get the name that the caller used. Any other tool gets
-/// its real path, as compilers and interpreters look `argv[0]` up on PATH to find their own files.
-const NAMED_IN_MESSAGES: &[&str] = &[
-    "cat", "chmod", "chown", "cp", "curl", "dd", "df", "diff", "du", "egrep", "fgrep", "find", "git",
-    "gmake", "grep", "head", "kill", "ln", "ls", "make", "mkdir", "mv", "ping", "ps", "rg", "rm", "rmdir",
-    "rsync", "sed", "stat", "tail", "tar", "touch", "tree", "wc", "wget",
-];
 
 pub fn search_path() -> OsString {
     env::var_os("PATH").filter(|path| !path.is_empty()).unwrap_or_else(|| USUAL_PATH.into())
@@ -33,9 +27,10 @@ pub fn names_rtk(program: &OsStr) -> bool {
     )
 }
 
+#[derive(PartialEq)]
 pub enum Found {
     Tool,
-    /// This rtk or another.
+    /// This rtk or another, or a link to one.
     Rtk,
     Unrunnable,
     Absent,
@@ -43,50 +38,87 @@ pub enum Found {
 
 /// What is at one place where a tool may be.
 pub fn inspect(file: &Path) -> Found {
-    match fs::read_link(file) {
-        Ok(target) if names_rtk(target.as_os_str()) && !names_rtk(file.as_os_str()) => return Found::Rtk,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Found::Absent,
-        _ => {}
+    let Ok(mut found) = file.symlink_metadata() else { return Found::Absent };
+    let may_be_rtk = !names_rtk(file.as_os_str());
+    if found.is_symlink() {
+        if may_be_rtk && fs::read_link(file).is_ok_and(|target| names_rtk(target.as_os_str())) {
+            return Found::Rtk;
+        }
+        let Ok(target) = file.metadata() else { return Found::Absent };
+        found = target;
     }
-    match fs::metadata(file) {
-        Ok(found) if !found.is_file() => Found::Absent,
-        Ok(_) if !files::may_execute(file) => Found::Unrunnable,
-        Ok(_) if is_this_binary(file) && !names_rtk(file.as_os_str()) => Found::Rtk,
-        Ok(_) => Found::Tool,
-        Err(_) => Found::Absent,
+    if !found.is_file() {
+        Found::Absent
+    } else if !files::may_execute(file) {
+        Found::Unrunnable
+    } else if found.len() < link::LONGEST && Link::read(file).is_some()
+        // A link has no need to look: an rtk under a tool's name passes the call on.
+        || may_be_rtk && link::OWN.get().is_none() && is_this_binary(file)
+    {
+        Found::Rtk
+    } else {
+        Found::Tool
     }
 }
 
 fn is_this_binary(file: &Path) -> bool {
-    env::current_exe().is_ok_and(|own| files::id(&own) == files::id(file))
+    static OWN: OnceLock<Option<(u64, u64)>> = OnceLock::new();
+    OWN.get_or_init(|| files::id(&env::current_exe().ok()?)).is_some_and(|own| files::id(file) == Some(own))
 }
 
-/// The places where the call's tool may be, in order. Links are not followed: rustup, mise and virtual
-/// environments all go by the path that they were started with.
-fn places<'a>(call: &'a Call, path: &'a OsStr) -> impl Iterator<Item = PathBuf> + 'a {
-    let given = Some(PathBuf::from(&call.program)).filter(|_| call.program != call.tool());
-    // A path names that file alone, unless it is one of our links.
-    let searched = given.as_ref().is_none_or(|file| matches!(inspect(file), Found::Rtk));
-    let folders = env::split_paths(path).filter(move |_| searched);
-    given.into_iter().chain(folders.map(|folder| {
-        if folder.as_os_str().is_empty() {
-            Path::new(".").join(call.tool())
-        } else {
-            folder.join(call.tool())
+/// Symlinks are not followed: rustup, mise and virtual environments all go by the path that started them.
+fn on_path(name: &OsStr) -> Vec<PathBuf> {
+    let place = |folder: PathBuf| {
+        if folder.as_os_str().is_empty() { Path::new(".").join(name) } else { folder.join(name) }
+    };
+    env::split_paths(&search_path()).map(place).collect()
+}
+
+/// The places where the call's tool may be, in order, and whether the call names a link.
+fn places(call: &Call) -> (Vec<PathBuf>, bool) {
+    let given = Some(Path::new(&call.program)).filter(|_| call.program != call.tool());
+    if let Some(file) = given.filter(|file| inspect(file) != Found::Rtk) {
+        return (vec![file.into()], false);
+    }
+    let mut places = on_path(call.tool());
+    let own = link::OWN.get().filter(|(name, _)| *name == call.program).map(|(_, link)| link.as_path());
+    let Some(link) = given.or(own) else {
+        // A symlink to rtk, or a copy of it, is not told by which path it was started.
+        let is_named = link::OWN.get().is_none() && Call::own().is_some_and(|own| own.tool() == call.tool());
+        let at = is_named.then(|| places.iter().position(|place| is_this_binary(place))).flatten();
+        places.rotate_left(at.unwrap_or(0));
+        return (places, false);
+    };
+    match places.iter().position(|place| place == link) {
+        // A tool in front of the link has been passed over on purpose, as a wrapper passes over itself.
+        Some(at) => {
+            places.rotate_left(at);
+            places.retain(|place| place != link);
         }
-    }))
+        // The link's path was saved, and PATH may by now lead to another version.
+        None => drop(places.splice(..0, Link::read(link).and_then(|link| link.tool()))),
+    }
+    (places, true)
+}
+
+/// Whether PATH has another tool of this one's name behind it.
+pub fn shadows_another(tool: &Path) -> bool {
+    let mut behind =
+        on_path(file_name(tool.as_os_str())).into_iter().skip_while(|place| place != tool).skip(1);
+    behind.any(|other| {
+        files::id(&other).is_some_and(|id| Some(id) != files::id(tool)) && inspect(&other) == Found::Tool
+    })
 }
 
 /// The tool that the call would reach without rtk.
 pub fn real_tool(call: &Call) -> Option<PathBuf> {
-    places(call, &search_path()).find(|file| matches!(inspect(file), Found::Tool))
+    places(call).0.into_iter().find(|file| inspect(file) == Found::Tool)
 }
 
 /// The program to start, with the hop recorded in the environment; or why there is none.
 pub fn program(call: &Call) -> Result<Program, (Error, Exit)> {
-    let path = search_path();
-    let (mut behind_link, mut unrunnable) = (false, None);
-    let tools = places(call, &path).filter(|file| match inspect(file) {
+    let ((places, mut behind_link), mut unrunnable) = (places(call), None);
+    let tools = places.into_iter().filter(|file| match inspect(file) {
         Found::Tool => true,
         Found::Rtk => {
             behind_link = true;
@@ -101,7 +133,8 @@ pub fn program(call: &Call) -> Result<Program, (Error, Exit)> {
     let Some(file) = hops::choose(call, tools).map_err(|error| (error, Exit::CANNOT_RUN))? else {
         return Err(missing(call, unrunnable));
     };
-    let keeps_name = !behind_link || NAMED_IN_MESSAGES.iter().any(|name| call.program == *name);
+    // Compilers and interpreters look `argv[0]` up on PATH to find their own files, so they get their path.
+    let keeps_name = !behind_link || catalog::prints_name(&call.program);
     let name = if keeps_name { call.program.clone() } else { file.clone().into() };
     Ok(Program { file, name, args: call.args.clone() })
 }

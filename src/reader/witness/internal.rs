@@ -38,9 +38,7 @@ pub fn is_internal_call() -> bool {
     is_untouched
         && match lineage.agent {
             // It gives its own calls a session too, so they look just like the model's `exec git ...`.
-            Agent::OpenCode => {
-                Call::from_words(env::args_os()).is_some_and(|call| is_usual_in_opencode(&call))
-            }
+            Agent::OpenCode => Call::own().is_some_and(|call| is_usual_in_opencode(&call)),
             _ => !process::leads_session(lineage.root),
         }
 }

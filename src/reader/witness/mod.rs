@@ -72,9 +72,7 @@ fn is_typed_into_gemini(shell: Pid) -> bool {
 
 /// bash and zsh set `_` to the file that they start.
 fn was_named_by_a_shell() -> bool {
-    env::var_os("_")
-        .zip(env::args_os().next())
-        .is_some_and(|(named, own)| file_name(&named) == file_name(&own))
+    env::var_os("_").zip(crate::Call::own()).is_some_and(|(named, own)| file_name(&named) == own.tool())
 }
 
 fn runs_script(pid: Pid) -> bool {

@@ -71,3 +71,8 @@ pub fn draft(folder: &Path, old: Option<&Metadata>, executable: bool) -> io::Res
     }
     Ok(new)
 }
+
+/// A new file to run and to read. Only root can write to it once this handle is closed.
+pub fn create_program(path: &Path) -> io::Result<File> {
+    File::options().write(true).create_new(true).mode(0o555).open(path)
+}

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use libc::{SIGCHLD, SIGWINCH};
@@ -16,6 +17,10 @@ use crate::sys::Pid;
 
 /// Most calls end sooner, and are spared a fork. Until then, a signal to the group may arrive twice.
 const BYSTANDER_AFTER: Duration = Duration::from_millis(15);
+
+/// `timeout` signals its child and then the whole group. The tool would take the two for one, as they come
+/// at once, so this is how long a signal waits for its echo.
+const ECHO: Duration = Duration::from_millis(20);
 
 pub struct Running {
     pid: Pid,
@@ -64,6 +69,12 @@ impl Running {
         if watch.woke() {
             caught.extend(self.mailbox.silence().into_iter().map(i32::from));
         }
+        if self.exit.is_none() && caught.iter().any(|&signal| signal != SIGCHLD && signal != SIGWINCH) {
+            thread::sleep(ECHO);
+            caught.extend(self.mailbox.silence().into_iter().map(i32::from));
+        }
+        caught.sort_unstable();
+        caught.dedup();
         if self.exit.is_none() && caught.contains(&SIGCHLD) {
             self.exit = process::reap(Some(self.pid), false).map(|(_, exit)| exit);
         }

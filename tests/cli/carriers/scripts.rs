@@ -94,7 +94,7 @@ fn a_persons_login_shell_does_not_get_copilots_links() {
 fn launch_passes_status_and_arguments_and_keeps_an_unknown_programs_output_exact() {
     let sandbox = repository();
     let own = sandbox.write(sandbox.root.join("own.sh"), "echo own\n");
-    let script = "command -v git; git status; echo \"$1\"; exit 7";
+    let script = "sh -c 'command -v git'; git status; echo \"$1\"; exit 7";
     let mut launch = sandbox.command(RTK);
     let ran = Ran::of(
         launch.env("BASH_ENV", own).args(["shim", "launch", "--", "bash", "-c", script, "-", "--a b"]),

@@ -102,7 +102,9 @@ fn purge_deletes_every_record_and_no_setting() {
     sandbox.bash("rtk git diff; XDG_DATA_HOME=/dev/null rtk git diff; rtk git push hunter2");
     sandbox.rtk(&["shell", "run", "echo hunter2"]).ok();
     let upstreams = sandbox.write(data_folder(&sandbox).join("history.db"), "");
-    let files = || sandbox.bash("find ~ $TMPDIR -type f ! -name .rtk-links | sed 's|.*/||' | sort").ok();
+    let files = || {
+        sandbox.bash("find ~ $TMPDIR -type f ! -path '*/links/*' ! -path '*/interpreters/*' | sed 's|.*/||' | sort").ok()
+    };
     let before = files();
     assert_eq!(sandbox.rtk(&["purge", "--dry-run"]).ok().matches("/journal\n").count(), 2);
     assert_eq!(files(), before);

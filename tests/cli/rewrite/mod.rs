@@ -3,6 +3,7 @@
 mod against_bash;
 mod claude;
 mod commands;
+mod functions;
 mod generated;
 mod limits;
 

@@ -141,3 +141,32 @@ fn one_endless_line_is_cut_and_its_end_shown() {
     let (_, text) = Running::start(shim(&sandbox, "make")).end();
     assert!(text.len() < 20_000 && text.contains("error: too long") && text.contains("rtk recall"), "{text}");
 }
+
+#[test]
+fn a_file_size_limit_kills_the_tool_and_never_rtk() {
+    let sandbox = Sandbox::new();
+    sandbox.tool("make", "echo x >file");
+    sandbox.write(".rtk/config.toml", "permissions.ask = ['make ship']");
+    for (script, code) in [
+        ("rtk bypass ls", 0),
+        ("seq 90000 | rtk pipe", 0),
+        ("seq 90000 | rtk log", 0),
+        ("rtk make ship", 126),
+        ("rtk shell run --owner $$ -- true", 0),
+        ("rtk make", 153),
+        ("x=$(rtk make)", 153),
+        ("trap '' XFSZ; rtk make", 1),
+    ] {
+        assert_eq!(sandbox.bash(&format!("ulimit -c 0 -f 0; {script}; exit $?")).code(), code, "{script}");
+    }
+}
+
+#[test]
+fn where_no_link_can_be_made_a_command_runs_only_without_rules() {
+    let sandbox = Sandbox::new();
+    let script = "XDG_DATA_HOME=/dev/null TMPDIR=/dev/null rtk shim exec -- sh -c 'echo ran'";
+    assert_eq!(sandbox.bash(script).ok(), "ran\n");
+    sandbox.write(".rtk/config.toml", "permissions.deny = ['git push']");
+    let ran = sandbox.bash(script);
+    assert_eq!((ran.code(), ran.stdout.as_str()), (126, ""));
+}

@@ -18,7 +18,8 @@ fn it_installs_twice_and_uninstalls() {
     assert!(sandbox.bash("~/.local/bin/rtk --version").ok().starts_with("rtk "));
     assert!(!sandbox.bash(&format!("'{ROOT}/install.sh' dist/*.tar.gz")).ok().contains("Installed"));
     sandbox.bash("~/.local/bin/rtk shim install && rtk-*/install.sh --uninstall").ok();
-    assert_eq!(sandbox.bash("find ~ ! -type d").ok(), "");
+    // In a link's place stays a shell script that runs its tool.
+    assert_eq!(sandbox.bash("find ~ ! -type d ! -exec grep -qIx '#!/bin/sh' {} ';' -print").ok(), "");
 }
 
 #[test]
@@ -47,7 +48,8 @@ fn a_wrong_checksum_installs_nothing() {
         let ran = sandbox.bash(script);
         assert!(ran.code() == 1 && ran.stderr.contains("checksum"), "{ran:?}");
     }
-    assert_eq!(sandbox.bash("find ~ ! -type d").ok(), "");
+    // In a link's place stays a shell script that runs its tool.
+    assert_eq!(sandbox.bash("find ~ ! -type d ! -exec grep -qIx '#!/bin/sh' {} ';' -print").ok(), "");
 }
 
 #[test]

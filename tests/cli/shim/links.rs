@@ -44,17 +44,17 @@ fn files_that_rtk_did_not_make_stay() {
     std::os::unix::fs::symlink("/bin/true", folder.join("yes")).unwrap();
     assert!(sandbox.rtk(&["shim", "install"]).stderr.contains("rtk did not make it"));
     sandbox.rtk(&["shim", "uninstall"]).ok();
-    assert_eq!(sandbox.bash(&format!("ls -A '{}'", folder.display())).ok(), "git\nyes\n");
+    assert_eq!(fs::read_link(folder.join("yes")).unwrap(), PathBuf::from("/bin/true"));
     assert_eq!(sandbox.read(folder.join("git")), "mine");
 }
 
 #[test]
-fn uninstall_leaves_no_link_behind() {
+fn uninstall_leaves_nothing_that_leads_to_rtk() {
     let sandbox = Sandbox::new();
     install(&sandbox);
     sandbox.shimmed("true").ok();
     sandbox.rtk(&["shim", "uninstall"]).ok();
-    assert_eq!(sandbox.bash("find ~ ! -type d").ok(), "");
+    assert_eq!(sandbox.bash("find ~ -type l -o -type f -size +8k; ! grep -rl -e --link= ~").ok(), "");
     assert!(sandbox.rtk(&["shim", "status"]).ok().contains("Not installed"));
 }
 
@@ -71,10 +71,18 @@ fn one_projects_tool_does_not_appear_in_another() {
 }
 
 #[test]
-fn a_home_with_quotes_and_spaces_stays_text() {
+fn the_links_path_has_no_space_whatever_the_home_is_called() {
     let sandbox = Sandbox::new();
-    let script = r#"export HOME="$PWD/it's \$(a) \"home\""; rtk shim install >&2; eval "$(rtk shim env)"; command -v git"#;
-    assert!(sandbox.bash(script).ok().contains(r#"/it's $(a) "home"/"#));
+    let check = r#"rtk shim install >&2; eval "$(rtk shim env)"; link=$(command -v git); echo "$link"
+        env PATH=$PATH $link --version >&2 && rtk shim exec -- sh -c 'command -v git'"#;
+    let in_library = r#"export XDG_DATA_HOME="$HOME/Library/Application Support""#;
+    for home in [in_library, r#"export HOME="$PWD/it's \$(a) \"home\": x""#] {
+        let printed = sandbox.bash(&format!("{home}; {check}")).ok();
+        let links: Vec<_> = printed.lines().map(PathBuf::from).collect();
+        assert!(!printed.contains(' ') && links[0].ends_with("shims/git"), "{printed}");
+        assert!(links[1].ancestors().nth(2).unwrap().ends_with("links"), "{printed}");
+        fs::remove_file(links[0].ancestors().nth(2).unwrap()).unwrap();
+    }
 }
 
 #[test]

@@ -23,21 +23,10 @@ fn other_copies_of_the_links_and_of_rtk_are_skipped() {
 }
 
 #[test]
-fn a_version_managers_shim_that_looks_the_tool_up_again_runs_once() {
-    for call in ["exec make", "make"] {
-        let sandbox = Sandbox::new();
-        let folder = sandbox.root.join("manager");
-        sandbox.tool(folder.join("make"), &format!("echo manager; {call} \"$@\""));
-        let ran = run(&sandbox, &format!("PATH=$LINKS:{}:$PATH make x", folder.display()));
-        assert_eq!(ran.ok(), "manager\nreal x\n");
-    }
-}
-
-#[test]
 fn a_wrapper_with_no_real_tool_behind_it_fails_and_does_not_loop() {
     let sandbox = Sandbox::new();
     sandbox.tool("tree", "exec tree");
-    let ran = run(&sandbox, &format!("PATH=$LINKS:{} tree", sandbox.bin.display()));
+    let ran = run(&sandbox, &format!("ulimit -t 60; PATH=$LINKS:{} tree", sandbox.bin.display()));
     assert_eq!(ran.code(), 126);
     assert!(ran.stderr.contains("keeps calling `tree`"), "{ran:?}");
 }

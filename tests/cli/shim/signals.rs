@@ -126,3 +126,16 @@ fn a_reader_that_has_stopped_reading_does_not_make_the_shim_immortal() {
     eventually("the shim ends", || child.try_wait().unwrap().is_some());
     assert_eq!(child.wait().unwrap().signal(), Some(SIGTERM));
 }
+
+#[test]
+fn under_timeout_the_tool_gets_one_signal() {
+    let sandbox = Sandbox::new();
+    // `timeout` passes on a signal as it sends its own: to its child, and then to the group.
+    let tool = "trap 'echo got; n=1' TERM; sleep 0.3; kill -ALRM $(ps -o ppid= $PPID)
+        until [ $n ]; do sleep 0.02 & wait; done; for _ in 1 2 3; do sleep 0.05 & wait; done";
+    sandbox.tool("make", tool);
+    assert_eq!(
+        sandbox.shimmed("for _ in 1 2 3; do timeout 600 make; done; :").ok().matches("got").count(),
+        3
+    );
+}

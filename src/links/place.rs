@@ -1,0 +1,32 @@
+//! Where link folders lie. Their path must survive `env PATH=$PATH` and `./configure`, so it has no space.
+
+use std::path::{Path, PathBuf};
+
+use super::{file, key};
+use crate::paths;
+use crate::sys::files;
+
+/// Kept over a restart, and the same for every session.
+const SHARED: &str = "/var/tmp";
+
+pub fn is_plain(path: &Path) -> bool {
+    path.to_str().is_some_and(|path| !path.contains(|c: char| c.is_whitespace() || c == ':'))
+}
+
+/// `root`, or a symlink to it with a plain path. That is made once `root` exists.
+pub fn plain(root: &Path) -> PathBuf {
+    if is_plain(root) {
+        return root.into();
+    }
+    let in_home = paths::home().map(|home| home.join(".local/share")).filter(|folder| is_plain(folder));
+    let shared = Path::new(SHARED).join(format!("rtk-{}", files::user_id()));
+    let alias_in = |folder: &PathBuf| {
+        let alias = folder.join(format!("rtk-{}", key(root)));
+        if root.exists() {
+            paths::create_private(folder).ok().filter(|()| *folder != shared || paths::is_private(folder))?;
+            file::put_symlink(root, &alias).ok()?;
+        }
+        Some(alias)
+    };
+    in_home.iter().chain([&shared]).find_map(alias_in).unwrap_or_else(|| root.into())
+}
