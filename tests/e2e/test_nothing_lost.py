@@ -6,7 +6,10 @@ from setups import cases, start
 @cases("pi bash ci")
 def test_a_killed_log_shows_how_far_it_got(world, name, shell, sandbox):
     agent, options = start(world, name, shell, sandbox)
-    world.write("Makefile", "all:\n\t@seq -f 'copied row %g' 2000; for n in $$(seq 400); do echo index $$n; sleep 0.1; done\n")
+    world.write(
+        "Makefile",
+        "all:\n\t@seq -f 'copied row %g' 2000; for n in $$(seq 400); do echo index $$n; sleep 0.1; done\n",
+    )
     world.rtk("shim", "install", "--agent", name)
     (shown,) = agent.run([agent.shell("make", timeout=8)], **options).results
     assert ": index " in shown and "rtk recall" in shown, shown

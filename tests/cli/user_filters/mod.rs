@@ -51,6 +51,12 @@ fn programs_machine_formats_and_switches_get_raw_output() {
 }
 
 #[test]
+fn without_a_status_a_filter_states_no_verdict() {
+    let sandbox = trusting(DEPLOY, "echo uploading a; exit 1");
+    assert_eq!(sandbox.shimmed("deploy | rtk pipe -f deploy").ok(), "uploading a\n");
+}
+
+#[test]
 fn short_and_empty_outputs_are_filtered_too() {
     let sandbox = trusting(DEPLOY, "printf \"$1\"");
     assert_eq!(sandbox.shimmed(r"deploy 'uploading a\nlive\n'").ok(), "live\n");
