@@ -114,7 +114,7 @@ fn config_tells_of_a_tool_that_needs_a_link() {
     user_config(&sandbox, "[permissions]\ndeny = ['deployctl']");
     assert!(sandbox.rtk(&["config"]).stderr.contains("the rules need a link for `deployctl`"));
     sandbox.rtk(&["shim", "install"]).ok();
-    assert!(fs::read_link(format!("{}/deployctl", folder.trim_end())).is_ok());
+    assert!(fs::metadata(format!("{}/deployctl", folder.trim_end())).is_ok());
     assert_eq!(sandbox.rtk(&["config"]).stderr, "");
 }
 
