@@ -94,7 +94,7 @@ impl<'a> Grammar<'a> {
         let exact = self.spellings().find(|(known, _)| *known == spelled && !known.is_empty());
         exact.map(|(_, usual)| usual).or_else(|| {
             let completes = |known: &str| known.strip_prefix(spelled).is_some_and(|rest| !rest.contains(' '));
-            self.syntax.abbreviates_subcommands.then_some(())?;
+            (self.syntax.abbreviates_subcommands && !spelled.contains(' ')).then_some(())?;
             let mut meant = self.spellings().filter(|(known, _)| completes(known)).map(|(_, usual)| usual);
             meant.next().filter(|&first| meant.all(|other| other == first))
         })

@@ -151,10 +151,12 @@ impl<'a> Reader<'a> {
         let (start, following) = (self.next - 1, self.args.get(self.next).filter(|_| attached.is_none()));
         let mut flag = Flag { value: attached.map(str::to_owned), letter, ..Flag::implied(spelled) };
         let is_switch = spelled.starts_with("--no-") || spelled[1..].bytes().all(|it| it.is_ascii_digit());
+        // npm and others take the next word for a switch's value, if it is one of these.
+        let is_truth = following.is_some_and(|word| word == "true" || word == "false");
         if matches!(takes, Takes::Value | Takes::LastValue) && following.is_some() {
             flag.value = following.cloned();
             self.next += 1;
-        } else if takes == Takes::LikelyValue || takes == Takes::Unknown && !is_switch {
+        } else if is_truth || takes == Takes::LikelyValue || takes == Takes::Unknown && !is_switch {
             flag.possible_value = following.filter(|word| *word == "-" || !word.starts_with('-')).cloned();
             let name = names.last().copied().unwrap_or(spelled);
             self.unknown = flag.possible_value.as_ref().map(|_| (name.into(), takes));

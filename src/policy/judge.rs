@@ -184,6 +184,7 @@ impl Judge {
         let mut course = Course::new(config, script.subshells);
         for command in &script.commands {
             self.call(&Vec::from_iter(command.words.iter().flat_map(expand)), &course.config, depth + 1);
+            self.call(&course.words(command), &course.config, depth + 1);
             course.follow(command);
         }
         if let Some(cause) = script.unread {

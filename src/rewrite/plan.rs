@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::functions::Sourced;
-use super::step::{Prefix, Scene, Step, Why};
+use super::step::{Scene, Step, Why};
 use crate::bash::wrappers::replaces_path;
 use crate::bash::{self, Simple, Unparsed};
 use crate::call::quote;
@@ -44,14 +44,20 @@ pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
         if runs_through_rtk(&step.command, &steps) {
             step.prefix = None;
         }
+        let words = course.words(&step.command);
+        if words != step.command.texts() {
+            let verdict = policy::judge(&words, &course.config, policy::Scripts::Read).verdict;
+            if verdict.strength() > step.verdict.strength() {
+                step.guard_whole_text(verdict);
+            }
+        }
         lost_rtk |= loses_path(&step.command);
         lost_config |= hides_config(&step.command);
         let skips_function =
             step.prefix.is_some() && sourced.may_define(&step.call[0]) && !step.verdict.refuses();
         if (lost_config || skips_function) && step.verdict.objects() {
             // An rtk at this place would miss the rule or skip a function, so it goes in front of the whole text.
-            step.prefix = Some(Prefix { at: 0, words: "rtk ", why: Why::Rule });
-            step.command.editable = false;
+            step.guard_whole_text(Verdict::Pass);
         }
         if step.call.first().is_some_and(|program| program == "alias") {
             redefined.extend(step.call[1..].iter().flat_map(|name| name.split('=').next()).map(Into::into));
@@ -67,9 +73,7 @@ pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
     if let (Some(cause), Some(last)) = (script.unread, steps.last_mut())
         && let verdict @ Verdict::Unchecked(_) = policy::judge_unread(text, cause, &course.config)
     {
-        // rtk goes in front of the whole text, and refuses it there.
-        last.verdict.raise(verdict);
-        (last.prefix, last.command.editable) = (Some(Prefix { at: 0, words: "rtk ", why: Why::Rule }), false);
+        last.guard_whole_text(verdict);
     }
     let script_is_plain = !script.opaque
         && !script.substitutes

@@ -107,6 +107,13 @@ impl Step {
         step
     }
 
+    /// Only an rtk in front of the whole text can apply this verdict, or the step's own.
+    pub(super) fn guard_whole_text(&mut self, verdict: Verdict) {
+        self.verdict.raise(verdict);
+        self.prefix = Some(Prefix { at: 0, words: "rtk ", why: Why::Rule });
+        self.command.editable = false;
+    }
+
     pub fn is_builtin(&self) -> bool {
         self.call.first().is_some_and(|program| is_builtin(program))
     }

@@ -12,3 +12,4 @@ mod shell;
 mod shim;
 mod stored;
 mod user_filters;
+mod vocabulary;

@@ -29,7 +29,7 @@ fn machine_formats_and_unknown_calls_run_raw() {
         "git rev-parse HEAD",
         "git my-alias",
         "git status --porcelain=v2",
-        "git status -uz",
+        "git status -sz",
         "git diff -- Cargo.lock",
         "git add -p",
         "git rebase -i main",

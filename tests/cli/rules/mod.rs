@@ -3,14 +3,19 @@
 mod ask;
 mod config_files;
 mod explain;
+mod in_doubt;
+mod pushes;
 mod reach;
 mod rewrites;
 mod spellings;
 mod terminal;
 mod trust;
+mod wordings;
 
 use std::fs;
 use std::path::PathBuf;
+
+use rtk::config::Config;
 
 use crate::sandbox::{Ran, Sandbox};
 
@@ -25,12 +30,17 @@ pub fn with_rules(config: &str, tools: &[&str]) -> Sandbox {
     user_config(&sandbox, config);
     let record = format!("echo \"${{0##*/}} $*\" >>'{}'", sandbox.root.join("started").display());
     for tool in tools {
-        // rtk asks git for its aliases, which only the real one can answer.
-        let aliases =
-            "[[ $* == *'config -z --get alias.'* ]] && PATH=/usr/local/bin:/usr/bin exec git \"$@\"";
+        // rtk asks git for its settings, which only the real one can answer.
+        let aliases = "[[ $* == *'config -z --'* ]] && PATH=/usr/local/bin:/usr/bin exec git \"$@\"";
         sandbox.tool(tool, &format!("{}\n{record}", if *tool == "git" { aliases } else { "" }));
     }
     sandbox
+}
+
+pub fn denying(rule: &str) -> Config {
+    let config = Config::parse("config.toml".as_ref(), &format!("permissions.deny = [{rule:?}]"));
+    assert!(config.problems.is_empty(), "{:?}", config.problems);
+    config
 }
 
 /// The calls that have started since this was last asked.
