@@ -27,11 +27,29 @@ struct Tool {
     records_tools: bool,
     project_folder: String,
     raw_flags: Words,
+    roles: BTreeMap<Role, Words>,
     commands: Vec<Command>,
     recognisers: BTreeMap<String, Recogniser>,
     /// The other keys, which must make a `Syntax`.
     #[serde(flatten)]
     syntax: toml::Table,
+}
+
+#[derive(Deserialize, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+enum Role {
+    Copies,
+    Tees,
+    Window,
+    Numbers,
+    Edits,
+    Picks,
+    File,
+    Formats,
+    Echo,
+    Quiet,
+    Contains,
+    Remote,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -105,6 +123,7 @@ pub fn generate(folder: &Path) -> Result<String, String> {
     files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
     files.sort();
     let (mut tools, mut names, mut recognisers) = (Vec::new(), BTreeSet::new(), BTreeMap::new());
+    let mut roles = Vec::new();
     let mut lists = BTreeMap::<_, Words>::new();
     for file in files {
         let blame = |cause: String| format!("{}: {cause}", file.display());
@@ -115,6 +134,9 @@ pub fn generate(folder: &Path) -> Result<String, String> {
         }
         for (list, lines) in tool.lists() {
             lists.entry(list).or_default().extend(lines);
+        }
+        for (role, forms) in &tool.roles {
+            roles.extend(forms.iter().map(|form| format!("({form:?}, Role::{role:?})")));
         }
         for (usual, name) in tool.names.iter().enumerate().chain(tool.aliases.iter().map(|name| (0, name))) {
             if !names.insert(name.clone()) {
@@ -133,8 +155,9 @@ pub fn generate(folder: &Path) -> Result<String, String> {
         .iter()
         .map(|(list, lines)| format!("pub static {list}: &str = {:?};\n", format!("\n{}", lines.join("\n"))));
     Ok(format!(
-        "static TOOLS: &[Tool] = {};\n\
+        "static ROLES: &[(&str, Role)] = {};\nstatic TOOLS: &[Tool] = {};\n\
          static DEFINITIONS: &[Definition] = {};\nstatic UNLISTED: Syntax = {};\nmod lists {{\n{}}}\n",
+        slice(roles),
         slice(tools),
         slice(recognisers.into_values()),
         Syntax::default().code(false)?,

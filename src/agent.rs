@@ -17,11 +17,18 @@ struct Row {
     marker: Option<&'static str>,
     /// Set if rtk can tell its processes: a part of its script's path, where the name does not tell.
     process: Option<&'static str>,
+    /// Set if whole results reach it: what its read tool puts after a line's number, in any release.
+    results: Option<&'static [&'static str]>,
+    /// Only its shell's results do.
+    is_shell_only: bool,
+    /// It tells which results the model still holds.
+    folds: bool,
 }
 
 macro_rules! agents {
     ($($agent:ident $name:literal $title:literal $home:literal
-        $(marker $marker:literal)? $(process $process:literal)?;)*) => {
+        $(marker $marker:literal)? $(process $process:literal)?
+        $(results $results:tt)? $(shell_only $shell_only:literal)? $(folds $folds:literal)?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Agent { $($agent),* }
 
@@ -35,21 +42,26 @@ macro_rules! agents {
             home: $home,
             marker: [$(Some($marker),)? None][0],
             process: [$(Some($process),)? None][0],
+            results: [$(Some(&$results as &[&str]),)? None][0],
+            is_shell_only: [$($shell_only,)? false][0],
+            folds: [$($folds,)? false][0],
         }),*];
     };
 }
 
 agents! {
     Claude "claude" "Claude Code" "${CLAUDE_CONFIG_DIR:-.claude}"
-        marker "CLAUDECODE" process "/@anthropic-ai/claude-code/";
-    Codex "codex" "Codex" "${CODEX_HOME:-.codex}" marker "CODEX_THREAD_ID" process "";
+        marker "CLAUDECODE" process "/@anthropic-ai/claude-code/" results ["\t", "→"] folds true;
+    Codex "codex" "Codex" "${CODEX_HOME:-.codex}" marker "CODEX_THREAD_ID" process ""
+        results [] shell_only true folds true;
     Gemini "gemini" "Gemini CLI" "${GEMINI_CLI_HOME:-}.gemini"
-        marker "GEMINI_CLI_IN_SHELL" process "/@google/gemini-cli/";
+        marker "GEMINI_CLI_IN_SHELL" process "/@google/gemini-cli/" results [] shell_only true;
     Copilot "copilot" "Copilot" "${COPILOT_HOME:-.copilot}"
-        marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/";
-    OpenCode "opencode" "OpenCode" "${XDG_CONFIG_HOME:-.config}opencode" marker "OPENCODE_PID" process "";
-    Pi "pi" "Pi" "${PI_CODING_AGENT_DIR:-.pi/agent}" marker "PI_CODING_AGENT" process "";
-    Hermes "hermes" "Hermes" "${HERMES_HOME:-.hermes}" marker "HERMES_SESSION_ID" process "";
+        marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/" results [". "];
+    OpenCode "opencode" "OpenCode" "${XDG_CONFIG_HOME:-.config}opencode" marker "OPENCODE_PID" process ""
+        results [": "] folds true;
+    Pi "pi" "Pi" "${PI_CODING_AGENT_DIR:-.pi/agent}" marker "PI_CODING_AGENT" process "" results [] folds true;
+    Hermes "hermes" "Hermes" "${HERMES_HOME:-.hermes}" marker "HERMES_SESSION_ID" process "" results ["|"];
     Cursor "cursor" "Cursor" "${CURSOR_CONFIG_DIR:-.cursor}" marker "CURSOR_AGENT";
     Cline "cline" "Cline" ".cline" marker "CLINE_ACTIVE";
     Windsurf "windsurf" "Windsurf" ".codeium/windsurf";
@@ -125,6 +137,19 @@ impl Agent {
     /// Whether this process has the marker of an agent that is witnessed.
     pub fn is_marked(self) -> bool {
         self.is_witnessed() && self.marker().and_then(env::var_os).is_some_and(|value| !value.is_empty())
+    }
+
+    /// Whether its install hands rtk the whole result of its shell, or of its other tools.
+    pub fn replaces_results(self, of_shell: bool) -> bool {
+        self.row().results.is_some() && (of_shell || !self.row().is_shell_only)
+    }
+
+    pub fn line_number_signs(self) -> &'static [&'static str] {
+        self.row().results.unwrap_or_default()
+    }
+
+    pub fn tells_what_is_held(self) -> bool {
+        self.row().folds
     }
 
     /// The agent that a process with these arguments is.

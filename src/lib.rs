@@ -6,7 +6,7 @@ pub mod bash;
 pub mod call;
 pub mod catalog;
 pub mod cli;
-mod compact;
+pub mod compact;
 pub mod config;
 mod error;
 mod exit;

@@ -8,12 +8,14 @@ mod meaning;
 mod names;
 mod plan;
 mod reader;
+mod role;
 
 pub use grammar::{Grammar, Operands, Syntax, look_up};
 pub use launch::{Launched, launched};
 pub use meaning::{Flag, Meaning, Operand};
 pub use names::*;
 pub use plan::{Treatment, must_run_raw, plan};
+pub use role::{Role, role};
 
 pub type Words = &'static [&'static str];
 
@@ -150,6 +152,14 @@ include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 /// The tools that rtk compacts.
 pub fn tools() -> impl Iterator<Item = &'static Tool> {
     TOOLS.iter().filter(|tool| tool.is_filtered)
+}
+
+/// `git status`, and every other name that a treatment may have.
+pub fn labels() -> impl Iterator<Item = String> {
+    tools().flat_map(|tool| {
+        let subcommands = tool.commands.iter().flat_map(|command| command.when).chain(&[""]);
+        subcommands.map(|words| format!("{} {words}", tool.names[0]).trim_end().to_owned())
+    })
 }
 
 /// The programs whose command may never meet a link of its own.

@@ -23,6 +23,7 @@ mod purge;
 mod read;
 mod recall;
 mod recorded;
+mod result;
 mod rewrite;
 mod run;
 mod shell;
@@ -74,6 +75,7 @@ enum Command {
     Init(init::Args),
     Hook(hook::Args),
     Rewrite(rewrite::Args),
+    Result(result::Args),
     Explain(explain::Args),
     Config(config::Args),
     Trust(trust::Args),
@@ -111,6 +113,7 @@ impl Command {
             Command::Init(args) => init::run(args),
             Command::Hook(args) => hook::run(args),
             Command::Rewrite(args) => rewrite::run(args),
+            Command::Result(args) => result::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Config(args) => config::run(args),
             Command::Trust(args) => trust::run(args),
@@ -173,6 +176,7 @@ fn frequent(words: &[OsString]) -> Option<Command> {
     }
     match words.get(1)?.to_str()? {
         "hook" => alone(words).map(Command::Hook),
+        "result" if words.len() == 2 => Some(Command::Result(result::Args {})),
         "rewrite" => alone(words).map(Command::Rewrite),
         "shell" => alone(words).map(Command::Shell),
         "shim" => alone(words).map(Command::Shim),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::store::{journal, recall};
+use crate::store::{conversation, journal, recall};
 use crate::{Context, Result, paths, shell};
 
 pub const JOURNAL: &str = "the journal";
@@ -40,6 +40,7 @@ pub fn list() -> Vec<Recorded> {
         Recorded { what: "persistent shells", paths: shell::stored(), delete: |_| shell::purge() },
         journal(),
         folders("output kept for `rtk recall`", recall::folders()),
+        folders("hashes of what models were shown", paths::stored(conversation::FOLDER)),
         folders(
             "approvals",
             ["approvals", "passes", "prompts", "requests", "spent"].into_iter().flat_map(paths::stored),

@@ -60,6 +60,7 @@ impl<'a> Site<'a> {
     }
 }
 
+#[derive(Clone)]
 pub struct Choice {
     /// In the catalog's words, so never a user's argument: `git status`.
     pub label: String,
@@ -68,6 +69,7 @@ pub struct Choice {
     pub filter: Filter,
 }
 
+#[derive(Clone)]
 pub enum Filter {
     Own(&'static user_filters::Filter),
     Catalog(Treatment),
@@ -84,6 +86,9 @@ pub enum Reason {
     ScriptMayParse,
     Interactive,
     NoFilter,
+    Unparsed,
+    /// The agent has no way to replace this result.
+    NotDelivered,
 }
 
 /// It touches neither the catalog nor a pattern when the model reads nothing.
@@ -158,6 +163,8 @@ impl fmt::Display for Reason {
             Reason::AlwaysRaw => "this form of the tool runs raw",
             Reason::ScriptMayParse => "the model's script may parse the output",
             Reason::Interactive => "it may ask at the terminal",
+            Reason::Unparsed => "not understood as bash",
+            Reason::NotDelivered => "the agent cannot replace it",
             Reason::NoFilter => "rtk has no filter for it",
         })
     }

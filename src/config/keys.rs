@@ -15,6 +15,7 @@ pub const TABLES: &[&str] = &[
     "filters",
     "hooks",
     "limits",
+    "results",
     "retriever",
     "shell",
     "tee",
@@ -24,7 +25,7 @@ pub const TABLES: &[&str] = &[
 
 /// Sets one key of `table`.
 pub fn set(config: &mut Config, name: &str, table: &DeTable, key: &str, value: &Value) -> Checked<()> {
-    let Config { tracking, display, recall, hooks, limits, shell, .. } = config;
+    let Config { tracking, display, recall, hooks, limits, results, shell, .. } = config;
     let in_tee_mode = || table.get("mode").is_some_and(|mode| text(mode) == Ok("tee"));
     match (name, key) {
         ("tracking", "enabled") => tracking.enabled = flag(value)?,
@@ -47,6 +48,8 @@ pub fn set(config: &mut Config, name: &str, table: &DeTable, key: &str, value: &
         ("hooks", "transparent_prefixes") => hooks.transparent_prefixes.extend(texts(value)?),
         ("limits", "log_max_chars") => limits.log_max_chars = Some(number(value)?),
         ("limits", "content_max_chars") => limits.content_max_chars = Some(number(value)?),
+        ("results", "thin_line_numbers") => results.thin_line_numbers = flag(value)?,
+        ("results", "fold_repeats") => results.fold_repeats = flag(value)?,
         ("shell", "encoding") => shell.encoding = Some(text(value)?.into()),
         ("shell", "idle_minutes") => shell.idle_minutes = Some(number(value)?),
         ("awareness", "level") => {

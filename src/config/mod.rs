@@ -21,7 +21,7 @@ use std::{env, fs};
 use file::Scope;
 pub use keys::switch;
 pub use rules::{Permissions, RewriteRule, Rule};
-pub use settings::{Display, Filters, Hooks, Limits, Recall, Shell, Tracking};
+pub use settings::{Display, Filters, Hooks, Limits, Recall, Results, Shell, Tracking};
 pub use source::{Place, Problem, Source};
 use trust::Trust;
 
@@ -43,6 +43,7 @@ pub struct Config {
     pub recall: Recall,
     pub hooks: Hooks,
     pub limits: Limits,
+    pub results: Results,
     pub filters: Filters,
     pub shell: Shell,
     pub awareness: Option<String>,

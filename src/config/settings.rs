@@ -93,6 +93,19 @@ impl Limits {
     }
 }
 
+/// What `rtk result` may do.
+#[derive(Clone, Debug)]
+pub struct Results {
+    pub thin_line_numbers: bool,
+    pub fold_repeats: bool,
+}
+
+impl Default for Results {
+    fn default() -> Self {
+        Self { thin_line_numbers: true, fold_repeats: true }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Filters {
     /// False under `RTK_NO_TOML=1`.

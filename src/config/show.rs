@@ -36,6 +36,8 @@ impl fmt::Display for Config {
             ("retriever", "max_entries", always(&recall.max_entries)),
             ("retriever", "retention_days", always(&recall.days())),
             ("retriever", "directory", text(recall.directory.as_deref().and_then(|path| path.to_str()))),
+            ("results", "thin_line_numbers", always(&self.results.thin_line_numbers)),
+            ("results", "fold_repeats", always(&self.results.fold_repeats)),
             ("tracking", "enabled", always(&tracking.enabled)),
             ("tracking", "history_days", always(&tracking.history_days)),
             ("display", "colors", always(&display.colors)),

@@ -24,7 +24,7 @@ impl Cued {
         Self { planned: planned.to_vec(), ..Self::default() }
     }
 
-    fn cued_by(&mut self, text: &[u8]) -> Option<&'static str> {
+    pub fn cued_by(&mut self, text: &[u8]) -> Option<&'static str> {
         let cues = self.cues.get_or_insert_with(|| {
             let others = catalog::definitions().iter().filter(|it| !self.planned.contains(&it.name));
             let cues: Vec<_> = others.flat_map(|it| it.cues.iter().map(|cue| (it.name, *cue))).collect();

@@ -10,6 +10,7 @@ mod carets;
 mod cued;
 mod document;
 pub mod formats;
+pub mod layout;
 mod page;
 mod passes;
 pub mod pattern;
@@ -41,6 +42,17 @@ pub fn recogniser(name: &str) -> Option<Box<dyn Recogniser>> {
         let definition = catalog::definition(name).filter(|definition| !definition.rules.is_empty())?;
         Some(Box::new(rules::Rules::new(definition.rules)))
     })
+}
+
+/// Whether some recogniser would know this text by its content.
+pub fn has_cue(text: &[u8]) -> bool {
+    let mut cued = cued::Cued::default();
+    text.split(|&byte| byte == b'\n').any(|line| cued.cued_by(line).is_some())
+}
+
+/// The recognisers that lose no line of this text, whatever printed it.
+pub fn layout_for(_text: &[u8]) -> Vec<&'static str> {
+    Vec::new()
 }
 
 /// What the model would get for output that arrived at once. Marks name an entry that does not exist.

@@ -1,6 +1,7 @@
 //! Compiled recognisers, for formats that rules cannot describe. One file for each.
 
 mod actions;
+mod block;
 mod columns;
 mod diff;
 mod findings;
@@ -18,6 +19,7 @@ mod rustc;
 mod tree;
 mod workspace_tasks;
 
+pub use block::Block;
 pub use long_matches::LongMatches;
 
 use super::Recogniser;

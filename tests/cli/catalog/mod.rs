@@ -2,7 +2,7 @@
 
 mod changed_facts;
 mod explained;
-mod fixture;
+pub mod fixture;
 mod formats;
 mod fragments;
 mod languages;

@@ -1,0 +1,151 @@
+//! What the model still holds is not sent again.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use serde_json::{Value, json};
+
+use super::{ask, recalled, source};
+use crate::sandbox::Sandbox;
+
+fn report(name: &str) -> String {
+    (1..=30).map(|n| format!("{name} {n} of the nightly report is in order\n")).collect()
+}
+
+fn talk() -> Value {
+    json!({"conversation": "one"})
+}
+
+fn memories(sandbox: &Sandbox) -> Vec<PathBuf> {
+    let folder = fs::read_dir(sandbox.home.join(".local/share/rtk/conversations"));
+    folder.into_iter().flatten().map(|file| file.unwrap().path()).collect()
+}
+
+#[test]
+fn a_repeat_names_its_call_and_can_be_recalled() {
+    let (sandbox, first) = (Sandbox::new(), report("row"));
+    assert_eq!(ask(&sandbox, "./report", &first, talk()), first);
+    ask(&sandbox, "true", "", talk());
+    let second = first.replace("row 20 of the nightly report is in order", "row 20 is late");
+    let text = ask(&sandbox, "./report", &second, talk());
+    let lines: Vec<_> = text.lines().collect();
+    assert!(
+        lines[1].starts_with("[+17 lines as this command showed 2 shell calls ago: rtk recall "),
+        "{text}"
+    );
+    assert!(
+        lines[2].starts_with("row 19 ") && lines[3] == "row 20 is late" && lines[4].starts_with("row 21 "),
+        "{text}"
+    );
+    assert_eq!(recalled(&sandbox, &text), String::from_iter(second.split_inclusive('\n').skip(1).take(17)));
+}
+
+#[test]
+fn a_run_that_fails_as_before_names_the_tests() {
+    let sandbox = Sandbox::new();
+    let failure = |name| {
+        format!("--- FAIL: {name} (0.00s)\n{}", report(name).replace('\n', "\n    ").trim_end_matches(' '))
+    };
+    let log = format!("building\n{}{}FAIL\n", failure("TestRounds"), failure("TestTax/zero"));
+    ask(&sandbox, "go test ./...", &log, talk());
+    let text = ask(&sandbox, "go test ./shop | tail -99", &log, talk());
+    assert!(
+        text.contains(
+            "as `go test` showed in the last shell call; failing as before: TestRounds, TestTax/zero"
+        ),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_new_change_stands_under_its_own_file_and_hunk() {
+    let sandbox = Sandbox::new();
+    sandbox.git_repository();
+    sandbox.write("a.txt", "");
+    sandbox.write("b.txt", "");
+    sandbox.bash("git add . && git commit -qm empty").ok();
+    sandbox.write("a.txt", report("alpha"));
+    let diff = |last: &str| {
+        sandbox.write("b.txt", report("beta") + last);
+        ask(&sandbox, "git diff", &sandbox.bash("git diff").ok(), talk())
+    };
+    diff("old end\n");
+    let text = diff("new end\n");
+    let place = |part| text.find(part).unwrap_or_else(|| panic!("no {part} in\n{text}"));
+    assert!(place("b.txt") < place("@@") && place("@@") < place("+new end"), "{text}");
+    assert!(!text.contains("alpha 9 ") && !text.contains("beta 9 "), "{text}");
+}
+
+#[test]
+fn files_and_what_was_asked_for_raw_are_never_folded() {
+    let (sandbox, file) = (Sandbox::new(), source(40).join("\n"));
+    ask(&sandbox, "./print", &file, talk());
+    for command in [
+        "cat a.rs",
+        "sed -n 1,40p a.rs",
+        "git show HEAD:a.rs",
+        "RTK_DISABLED=1 ./print",
+        "rtk recall 5f3a9c1e",
+    ] {
+        assert_eq!([(); 2].map(|()| ask(&sandbox, command, &file, talk())), [&*file; 2], "{command}");
+    }
+    assert_eq!(ask(&sandbox, "a.rs", &file, json!({"conversation": "one", "tool": "read"})), file);
+}
+
+#[test]
+fn in_any_doubt_nothing_is_folded() {
+    let (sandbox, text) = (Sandbox::new(), report("row"));
+    let is_folded = |fields| ask(&sandbox, "./report", &text, fields) != text;
+    for agent in ["gemini", "copilot", "hermes"] {
+        assert_eq!([(); 2].map(|()| is_folded(json!({"agent": agent, "conversation": agent}))), [false; 2]);
+    }
+    assert_eq!([(); 2].map(|()| is_folded(json!({}))), [false; 2]);
+    assert_eq!([(); 2].map(|()| is_folded(json!({"conversation": "script", "script": true}))), [false; 2]);
+    let listed =
+        |call, held: &[&str]| is_folded(json!({"conversation": "listed", "call": call, "held": held}));
+    assert_eq!([listed("a", &[]), listed("b", &["a"])], [false, true]);
+    // After a compaction that kept only the folded result; then asked again about the same call.
+    assert_eq!([listed("c", &["b"]), listed("c", &["b", "c"]), listed("d", &["c"])], [false, false, true]);
+    assert!(!is_folded(json!({"conversation": "another"})));
+    for setting in ["[results]\nfold_repeats = false", "[retriever]\nmode = 'disabled'"] {
+        sandbox.write(sandbox.home.join(".config/rtk/config.toml"), setting);
+        assert!(!is_folded(json!({"conversation": "another"})), "{setting}");
+    }
+}
+
+#[test]
+fn the_memory_is_private_holds_no_text_and_goes() {
+    let (sandbox, text) = (Sandbox::new(), report("hunter2"));
+    ask(&sandbox, "./hunter2", &text, json!({"conversation": "hunter2"}));
+    let [file] = &memories(&sandbox)[..] else { panic!() };
+    let (bytes, mode) = (fs::read(file).unwrap(), file.metadata().unwrap().permissions().mode());
+    assert!(bytes.len() <= 4_000_000 && mode & 0o077 == 0);
+    assert!(
+        memchr::memmem::find(&bytes, b"hunter2").is_none() && !file.to_string_lossy().contains("hunter2")
+    );
+    let yesterday = SystemTime::now() - Duration::from_secs(25 * 60 * 60);
+    fs::File::options().write(true).open(file).unwrap().set_modified(yesterday).unwrap();
+    assert_eq!(ask(&sandbox, "./hunter2", &text, json!({"conversation": "hunter2"})), text);
+    sandbox.rtk(&["purge", "--yes"]).ok();
+    assert!(memories(&sandbox).is_empty());
+}
+
+#[test]
+fn parallel_calls_and_a_damaged_memory_fold_nothing_unseen() {
+    let sandbox = Sandbox::new();
+    let ask_all = || {
+        std::thread::scope(|scope| {
+            let asked = Vec::from_iter((0..8).map(|n| {
+                let (sandbox, text) = (&sandbox, report(&format!("job{n}")));
+                scope.spawn(move || ask(sandbox, "./report", &text, talk()) == text)
+            }));
+            Vec::from_iter(asked.into_iter().map(|thread| thread.join().unwrap()))
+        })
+    };
+    assert_eq!([ask_all(), ask_all()], [[true; 8], [false; 8]]);
+    let file = &memories(&sandbox)[0];
+    fs::write(file, &fs::read(file).unwrap()[..1000]).unwrap();
+    assert_eq!([ask_all(), ask_all()], [[true; 8], [false; 8]]);
+}

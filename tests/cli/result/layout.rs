@@ -1,0 +1,105 @@
+//! Layout that loses nothing.
+
+use serde_json::{Value, json};
+
+use super::{ask, matches, recalled, shown};
+use crate::sandbox::Sandbox;
+
+fn comment(id: u32) -> Value {
+    json!({
+        "url": format!("https://api.github.com/repos/o/r/pulls/comments/{id}"),
+        "id": id,
+        "node_id": "PRRC_kwDOIvux3s7RMP1W",
+        "user": {
+            "login": "octocat",
+            "avatar_url": "https://avatars.githubusercontent.com/u/1?v=4",
+            "following_url": "https://api.github.com/users/octocat/following{/other_user}",
+            "gravatar_id": "",
+        },
+        "body": "Write `{\"node_id\":\"x\",\"a\":null}`  here",
+        "html_url": "https://github.com/o/r/pull/1#discussion_r1",
+        "labels": [],
+        "draft": false,
+        "_links": {"self": {"href": "https://api.github.com/x"}, "html": {"href": "https://github.com/x"}},
+        "line": null,
+    })
+}
+
+#[test]
+fn json_loses_its_indentation_and_nothing_else() {
+    let document =
+        json!([{"a": "two  spaces: \"x\",", "b": [1, -2.5e3, null], "c": {}, "d\\": {"e": "é"}}, {"f": []}]);
+    let pretty = serde_json::to_string_pretty(&document).unwrap() + "\n";
+    for command in
+        ["./report", "kubectl get pods -o json", "cat a.json | jq .", "jq . a.json", "curl -s localhost/x"]
+    {
+        assert_eq!(shown(command, &pretty), format!("{document}\n"), "{command}");
+    }
+    // As `jq '.[]'` prints them.
+    let one = json!({"a": 1, "b": 2, "c": 3});
+    let stream = format!("{0:#}\n{0:#}\nwarning: slow\n", one);
+    assert_eq!(shown("./report", &stream), format!("{one}\n{one}\nwarning: slow\n"));
+}
+
+#[test]
+fn an_answer_of_github_loses_what_only_programs_use() {
+    let (sandbox, answer) = (Sandbox::new(), json!([comment(1), comment(2)]));
+    for (command, output) in [
+        ("gh api repos/o/r/pulls/1/comments", answer.to_string()),
+        ("curl -s https://api.github.com/x", format!("{answer:#}")),
+    ] {
+        let text = ask(&sandbox, command, &output, json!({}));
+        let (document, mark) = text.trim_end().rsplit_once('\n').unwrap();
+        let mut expected = comment(2);
+        expected
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["node_id", "labels", "_links", "line"].contains(&&**key));
+        expected["user"] = json!({"login": "octocat"});
+        assert_eq!(serde_json::from_str::<Value>(document).unwrap()[1], expected);
+        assert!(
+            mark.starts_with("[without API links")
+                && recalled(&sandbox, mark).contains("following{/other_user}")
+        );
+    }
+    for picked in
+        ["gh api x --jq '.[:2]'", "gh api x -q .", "gh api x | jq -c 'map(.)'", "gh api graphql -f query=x"]
+    {
+        assert_eq!(shown(picked, &answer.to_string()), answer.to_string(), "{picked}");
+    }
+}
+
+#[test]
+fn colour_goes_unless_it_may_be_a_files_own() {
+    assert_eq!(shown("./status", "\x1b[1;32mready\x1b[0m in 2s\n"), "ready in 2s\n");
+    assert_eq!(shown("make | grep -i error", "\x1b[31merror\x1b[0m: x\n"), "error: x\n");
+    let found = "theme.sh:3:RED='\x1b[31m'\n";
+    assert_eq!(shown("grep -rn RED . | head", found), found);
+}
+
+#[test]
+#[ignore = "some recognisers do not meet this yet"]
+fn built_in_searches_say_a_path_once() {
+    let sandbox = Sandbox::new();
+    let output = matches().replace("src/", "/project/src/");
+    let text = ask(&sandbox, "total\ncontent", &output, json!({"agent": "claude", "tool": "grep"}));
+    assert!(text.starts_with("src/billing/invoice.rs\n10:    let total_1 = sum();\n"), "{text}");
+    let files: String = (1..=9).map(|n| format!("/project/src/billing/part_{n}.rs\n")).collect();
+    for tool in ["glob", "grep"] {
+        let text = ask(&sandbox, "**/*.rs", &files, json!({"agent": "claude", "tool": tool}));
+        assert!(
+            text.starts_with("src/billing/")
+                && text.matches("billing").count() == 1
+                && text.contains("part_9.rs"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "some recognisers do not meet this yet"]
+fn after_a_change_of_folder_a_path_keeps_its_start() {
+    let output = matches().replace("src/", "/project/src/");
+    assert!(shown("cd /elsewhere && grep -rn total /project/src | head", &output).contains("/project/"));
+    assert!(!shown("cd /project && grep -rn total /project/src | head", &output).contains("/project/"));
+}
