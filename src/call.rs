@@ -41,6 +41,11 @@ impl Call {
         file_name(&self.program)
     }
 
+    /// Whether the program is given by its path, and so is not looked up.
+    pub fn has_path(&self) -> bool {
+        self.program.as_encoded_bytes().iter().any(|&byte| std::path::is_separator(byte.into()))
+    }
+
     /// Bytes that are not UTF-8 become a character that no rule can hold.
     pub fn texts(&self) -> Vec<String> {
         self.words().map(|word| word.to_string_lossy().into_owned()).collect()

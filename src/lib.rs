@@ -41,6 +41,11 @@ pub fn start(words: Vec<OsString>) -> Exit {
     if let Some(name) = words.get(1).and_then(|word| call::link_name(word)).filter(|_| words.len() > 2) {
         return shim::run_link(name, words);
     }
+    if !sys::SCRIPTS_ARE_PROGRAMS
+        && let Some(exit) = shim::run_copy(words.get(1..).unwrap_or_default())
+    {
+        return exit;
+    }
     if words.first().is_none_or(|name| tool::resolve::names_rtk(name)) {
         return cli::run(words);
     }

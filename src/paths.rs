@@ -1,29 +1,32 @@
 //! Where rtk keeps things.
 
 use std::env;
-use std::fs::{self, File, Permissions};
+use std::fs::{File, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::sys::files::user_id;
 pub use crate::sys::files::{create_private, is_private};
+use crate::sys::files::{read_link, user_id};
+use crate::sys::{SCRIPTS_ARE_PROGRAMS, places};
 use crate::{Context, Error, Result};
 
 /// Marks a link folder.
 pub const LINKS_MARKER: &str = ".rtk-links";
+/// In a folder of links that are copies of rtk, leads to the rtk that was copied.
+pub const ORIGIN: &str = ".rtk-origin";
 
 /// The folder that an environment variable names, if it is set and absolute.
 pub fn from_variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
-/// HOME alone counts: a static binary cannot safely ask the system's user database.
+/// The variable alone counts: a static binary cannot safely ask the system's user database.
 pub fn home() -> Option<PathBuf> {
-    from_variable("HOME")
+    from_variable(places::HOME)
 }
 
 pub fn required_home() -> Result<PathBuf> {
-    home().ok_or_else(|| Error::new("HOME is not set to an absolute path"))
+    home().ok_or_else(|| Error::new(format!("{} is not set to an absolute path", places::HOME)))
 }
 
 /// What a path stands for, if it starts with `~`, `$HOME` or `${HOME}`.
@@ -34,12 +37,12 @@ pub fn in_home(path: impl AsRef<Path>) -> Option<PathBuf> {
 
 /// Holds `config.toml` and `filters.toml`.
 pub fn config_dir() -> Option<PathBuf> {
-    own_folder("XDG_CONFIG_HOME", dirs::config_dir)
+    own_folder("XDG_CONFIG_HOME", places::config_dir)
 }
 
 /// Holds all that rtk records, and the links.
 pub fn data_dir() -> Option<PathBuf> {
-    own_folder("XDG_DATA_HOME", dirs::data_local_dir)
+    own_folder("XDG_DATA_HOME", places::data_dir)
 }
 
 fn own_folder(variable: &str, usual: fn() -> Option<PathBuf>) -> Option<PathBuf> {
@@ -53,7 +56,7 @@ pub fn project_root(folder: &Path) -> PathBuf {
 
 /// Stands in for the data folder where that cannot be written, as in an agent's sandbox.
 pub fn temp_dir() -> PathBuf {
-    from_variable("TMPDIR").unwrap_or_else(|| "/tmp".into()).join(format!("rtk-{}", user_id()))
+    places::temp_dir().join(format!("rtk-{}", user_id()))
 }
 
 /// Creates `name` in the temp folder, unless another user has put something in that folder's place.
@@ -89,10 +92,14 @@ pub fn write_atomically(path: &Path, bytes: &[u8], permissions: Option<Permissio
 /// This binary, by a name that outlives an upgrade: package managers keep a stable link on PATH to a
 /// file in a versioned folder, so that link is preferred to the file.
 pub fn own_binary() -> Result<PathBuf> {
-    let file = env::current_exe().and_then(fs::canonicalize).context("cannot find rtk's own file")?;
+    let file = env::current_exe().and_then(dunce::canonicalize).context("cannot find rtk's own file")?;
+    let origin = (!SCRIPTS_ARE_PROGRAMS).then(|| read_link(&file.with_file_name(ORIGIN)).ok()).flatten();
+    if let Some(origin) = origin.filter(|origin| origin.is_file()) {
+        return Ok(origin);
+    }
     let on_path = which::which_all_global("rtk").into_iter().flatten();
     let mut links = on_path.filter(|path| path.is_absolute() && !path.parent().is_some_and(is_link_folder));
-    Ok(links.find(|path| fs::canonicalize(path).is_ok_and(|real| real == file)).unwrap_or(file))
+    Ok(links.find(|path| dunce::canonicalize(path).is_ok_and(|real| real == file)).unwrap_or(file))
 }
 
 pub fn is_link_folder(folder: &Path) -> bool {

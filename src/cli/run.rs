@@ -19,7 +19,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     match args.script {
-        Some(script) => run_raw(vec![script], args.shell.or_else(|| Some("sh".into()))),
+        Some(script) => {
+            run_raw(vec![script], args.shell.or_else(|| Some(crate::sys::process::SCRIPT_SHELL.into())))
+        }
         None => run_raw(args.words, args.shell),
     }
 }

@@ -14,9 +14,9 @@ mod source;
 pub mod trust;
 mod value;
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-use std::{env, fs};
 
 use file::Scope;
 pub use keys::switch;
@@ -194,6 +194,6 @@ fn files_of_link_owners() -> Vec<PathBuf> {
     };
     let linked = env::split_paths(&path)
         .filter(may_hold_links)
-        .flat_map(|folder| fs::read_link(folder.join(OWNER_LINK)));
+        .flat_map(|folder| crate::sys::files::read_link(&folder.join(OWNER_LINK)));
     linked.filter(|file| Some(file) != user_file().as_ref()).collect()
 }

@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use super::named_tools;
 use super::sight::WHICH;
+use crate::call::file_name;
 use crate::paths::is_link_folder;
 use crate::tool::resolve::{self, Found};
 use crate::{catalog, config, user_filters};
@@ -28,13 +29,16 @@ pub fn tools(path: &OsStr) -> Tools {
         has_filter && !catalog::is_hashed(name) || name == WHICH || ruled.binary_search(name).is_ok()
     };
     let (mut found, mut seen) = (Tools::new(), BTreeSet::new());
-    for folder in env::split_paths(path).filter_map(|folder| fs::canonicalize(folder).ok()) {
+    for folder in env::split_paths(path).filter_map(|folder| dunce::canonicalize(folder).ok()) {
         if !seen.insert(folder.clone()) || is_link_folder(&folder) {
             continue;
         }
         let files = fs::read_dir(&folder).into_iter().flatten().flatten();
-        for name in files.filter_map(|file| file.file_name().into_string().ok()).filter(is_wanted) {
-            let file = folder.join(&name);
+        for spelled in files.map(|file| file.file_name()) {
+            let Some(name) = file_name(&spelled).to_str().map(String::from).filter(is_wanted) else {
+                continue;
+            };
+            let file = folder.join(spelled);
             if !found.contains_key(&name) && resolve::inspect(&file) == Found::Tool {
                 found.insert(name, Some(file));
             }
@@ -52,7 +56,7 @@ pub fn tools(path: &OsStr) -> Tools {
 /// Tools that a rewrite replaces as a whole with one on `path`. They work without being installed.
 fn stand_ins(path: &OsStr) -> impl Iterator<Item = String> {
     let is_tool = move |name: &String| {
-        env::split_paths(path).any(|folder| resolve::inspect(&folder.join(name)) == Found::Tool)
+        resolve::on_path(path, name.as_ref()).iter().any(|file| resolve::inspect(file) == Found::Tool)
     };
     (config::get().rewrites.iter())
         .filter(move |rewrite| rewrite.to.first().is_some_and(is_tool))

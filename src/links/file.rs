@@ -9,13 +9,13 @@ use crate::sys::{self, files};
 /// Has `make` write a draft, which then takes the place of `file`.
 pub fn replace(file: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
     let draft = file.with_file_name(format!(".{}.draft", sys::random_name()));
-    let replaced = make(&draft).and_then(|()| fs::rename(&draft, file));
+    let replaced = make(&draft).and_then(|()| files::displace(file, Some(&draft)));
     let _ = fs::remove_file(draft);
     replaced
 }
 
 pub fn put_symlink(target: &Path, file: &Path) -> io::Result<()> {
-    match fs::read_link(file) {
+    match files::read_link(file) {
         Ok(old) if old == target => Ok(()),
         _ => replace(file, |draft| files::link(target, draft)),
     }
@@ -29,6 +29,6 @@ pub fn put_script(file: &Path, text: &[u8]) -> io::Result<()> {
 }
 
 pub fn remove(file: &Path) -> io::Result<()> {
-    fs::remove_file(file)
+    files::displace(file, None)
         .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

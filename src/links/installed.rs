@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::choice::{self, Tools};
-use super::{SETS, file, fill, interpreter, links_in, named_tools, place, sight};
+use super::{SETS, copies, file, fill, interpreter, links_in, named_tools, place, sight};
 use crate::paths::{self, LINKS_MARKER, is_link_folder};
 use crate::tool::link::{self, Link};
 use crate::tool::resolve;
-use crate::{Call, Context, Error, Result, catalog, config};
+use crate::{Call, Context, Error, Result, catalog, config, sys};
 
 const FOLDER: &str = "shims";
 
@@ -71,7 +71,9 @@ pub fn install(path: &OsStr) -> Result<Changes> {
     }
     tools.retain(|name, _| !changes.blocked.contains(name));
     fill(&root, &folder, &paths::own_binary()?, &tools)
-        .and_then(|()| changes.removed.iter().try_for_each(|name| file::remove(&folder.join(name))))
+        .and_then(|()| {
+            changes.removed.iter().try_for_each(|name| file::remove(&folder.join(link::file_for(name))))
+        })
         .context(format_args!("cannot write `{}`", folder.display()))?;
     Ok(changes)
 }
@@ -79,7 +81,8 @@ pub fn install(path: &OsStr) -> Result<Changes> {
 /// Takes rtk out of every link, and counts them. A build may have saved a link's path, so a script that
 /// runs the tool stays there.
 pub fn uninstall() -> Result<usize> {
-    let sets: Vec<PathBuf> = paths::stored(SETS).collect();
+    let sets: Vec<PathBuf> =
+        paths::stored(SETS).filter_map(|sets| Some(place::plain(sets.parent()?).join(SETS))).collect();
     let each_set = sets.iter().flat_map(fs::read_dir).flatten().flatten().map(|folder| folder.path());
     let mut count = 0;
     for folder in installed().into_iter().chain(each_set).filter(|folder| is_link_folder(folder)) {
@@ -94,7 +97,11 @@ pub fn uninstall() -> Result<usize> {
                 None => file::remove(&file),
             }
         };
-        (links.iter().try_for_each(|(name, _)| retire(name)))
+        let retired = match sys::SCRIPTS_ARE_PROGRAMS {
+            true => links.iter().try_for_each(|(name, _)| retire(name)),
+            false => copies::retire(&folder),
+        };
+        retired
             .and_then(|()| {
                 [config::OWNER_LINK, super::BASH_ENV, LINKS_MARKER]
                     .iter()

@@ -5,6 +5,7 @@
 //! project's environment does not show in another, and a link's path always stands for the same tool.
 
 mod choice;
+pub mod copies;
 mod file;
 pub mod gaps;
 mod installed;
@@ -80,13 +81,9 @@ fn key(value: impl Hash) -> String {
 /// Writes only what is missing or has changed.
 fn fill(root: &Path, folder: &Path, binary: &Path, tools: &Tools) -> io::Result<()> {
     paths::create_private(folder)?;
-    let interpreter = interpreter::provide(&root.join(interpreter::FOLDER), binary);
-    for (name, tool) in tools {
-        let (file, interpreter) = (folder.join(name), interpreter.as_deref().filter(|_| name != "rtk"));
-        let text = interpreter.and_then(|interpreter| link::text(Some(interpreter), name, tool.as_deref()));
-        // A symlink also works on a full disk, and where no file may be run.
-        text.and_then(|text| file::put_script(&file, &text).ok())
-            .map_or_else(|| file::put_symlink(binary, &file), Ok)?;
+    match sys::SCRIPTS_ARE_PROGRAMS {
+        true => put_scripts(&root.join(interpreter::FOLDER), folder, binary, tools)?,
+        false => copies::fill(&root.join(interpreter::FOLDER), folder, binary, tools.keys())?,
     }
     // The user's rules hold for a command that changes HOME.
     config::user_file()
@@ -99,8 +96,23 @@ fn fill(root: &Path, folder: &Path, binary: &Path, tools: &Tools) -> io::Result<
     if is_link_folder(folder) { Ok(()) } else { fs::File::create(folder.join(LINKS_MARKER)).map(drop) }
 }
 
+fn put_scripts(copies: &Path, folder: &Path, binary: &Path, tools: &Tools) -> io::Result<()> {
+    let interpreter = interpreter::provide(copies, binary);
+    for (name, tool) in tools {
+        let (file, interpreter) = (folder.join(name), interpreter.as_deref().filter(|_| name != "rtk"));
+        let text = interpreter.and_then(|interpreter| link::text(Some(interpreter), name, tool.as_deref()));
+        // A symlink also works on a full disk, and where no file may be run.
+        text.and_then(|text| file::put_script(&file, &text).ok())
+            .map_or_else(|| file::put_symlink(binary, &file), Ok)?;
+    }
+    Ok(())
+}
+
 /// The links in `folder`, each with the rtk that it leads to.
 pub fn links_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    if !sys::SCRIPTS_ARE_PROGRAMS {
+        return copies::links_in(folder);
+    }
     let own = paths::own_binary().ok();
     let rtk_of = |file: &Path| match fs::read_link(file) {
         Ok(target) => {

@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 use crate::paths::is_link_folder;
 use crate::sys::{self, files};
-use crate::tool::resolve;
+use crate::tool::{link, resolve};
 use crate::{Call, catalog, config};
 
 pub const WHICH: &str = "which";
@@ -36,7 +36,10 @@ pub fn arrange(call: &Call, tool: &Path) {
         change_path(|_| None, false);
     } else if !has_rules && resolve::shadows_another(tool) {
         // It may be a wrapper that looks for the other, or call itself by name. Both go as without rtk.
-        change_path(|folder| Some(without(folder, call.tool()).unwrap_or_else(|_| folder.into())), false);
+        change_path(
+            |folder| Some(without(folder, &link::file_for(call.tool())).unwrap_or_else(|_| folder.into())),
+            false,
+        );
     }
 }
 
@@ -69,7 +72,10 @@ fn without(folder: &Path, name: &OsStr) -> io::Result<PathBuf> {
         let draft = tempfile::tempdir_in(&all)?;
         let others = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name());
         for other in others.filter(|other| other != name && other != WITHOUT) {
-            files::link(Path::new("../..").join(&other), draft.path().join(&other))?;
+            match sys::SCRIPTS_ARE_PROGRAMS {
+                true => files::link(Path::new("../..").join(&other), draft.path().join(&other))?,
+                false => fs::hard_link(folder.join(&other), draft.path().join(&other))?,
+            }
         }
         // Losing a race to make the same folder is a success.
         fs::rename(draft.path(), &made).or_else(|error| if made.exists() { Ok(()) } else { Err(error) })?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::agent::Agent;
 use crate::reader::{stamp, witness};
-use crate::sys::{Pid, process, terminal};
+use crate::sys::{Pid, places, process, terminal};
 use crate::{Error, Result};
 use terminal::Terminal;
 
@@ -53,7 +53,7 @@ fn has_tool_marker(variable: impl Fn(&str) -> Option<OsString>) -> bool {
 
 /// Under another HOME, as in a test suite, trust and approvals are not those that the agent runs under.
 fn shares_home(pid: Pid) -> bool {
-    witness::variable_of(pid, "HOME").is_some_and(|home| home == env::var_os("HOME"))
+    witness::variable_of(pid, places::HOME).is_some_and(|home| home == env::var_os(places::HOME))
 }
 
 pub struct Person(Terminal);

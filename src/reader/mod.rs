@@ -42,7 +42,7 @@ fn feeds_a_program(fd: Stream) -> bool {
     if !matches!(kind, Kind::Pipe | Kind::Socket) {
         return !fd.is_terminal();
     }
-    let Some(maker) = maker_of(channel) else { return false };
+    let Some(maker) = fd.maker().or_else(|| maker_of(channel)) else { return false };
     let is_shell = process::executable_of(maker).is_some_and(catalog::makes_pipes);
     // An agent reads the pipes that it makes. If the maker does not, a third program does.
     let is_passed_on = || kind == Kind::Pipe && process::holds_pipe(maker, channel) == Some(false);

@@ -4,30 +4,35 @@
 
 use std::{env, fmt};
 
-use crate::sys::Identity;
 use crate::sys::streams::Stream;
+use crate::sys::{Identity, Pid};
 
 pub const VARIABLE: &str = "RTK_STAMP";
 
 /// Written as `device:inode:born` for each descriptor, with commas between.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stamp(Vec<Identity>);
+///
+/// Where a pipe tells who made it, an agent's plugin can instead write `pipes:PID` before the shell starts.
+#[derive(Clone, Debug)]
+pub struct Stamp(Vec<Identity>, Option<Pid>);
 
 impl Stamp {
     pub fn of(outputs: impl IntoIterator<Item = Stream>) -> Self {
         let mut identities: Vec<_> = outputs.into_iter().filter_map(Stream::identity).collect();
         identities.dedup();
-        Self(identities)
+        Self(identities, None)
     }
 
     /// A value that is no stamp, such as `none`, covers no descriptor.
     pub fn inherited() -> Option<Self> {
         let text = env::var_os(VARIABLE).filter(|text| !text.is_empty())?;
-        Some(Self(text.to_string_lossy().split(',').filter_map(parse).collect()))
+        let text = text.to_string_lossy();
+        let maker = text.strip_prefix("pipes:").and_then(|pid| pid.parse().ok());
+        Some(Self(text.split(',').filter_map(parse).collect(), maker))
     }
 
     pub fn covers(&self, fd: Stream) -> bool {
-        fd.identity().is_some_and(|identity| self.0.contains(&identity))
+        self.1.is_some_and(|maker| fd.maker() == Some(maker))
+            || fd.identity().is_some_and(|identity| self.0.contains(&identity))
     }
 }
 

@@ -79,7 +79,7 @@ impl Caller {
         let caller = Self {
             folder: working_folder()?,
             rtk: env::current_exe().context("cannot find rtk's own file")?.into(),
-            environment: exports::pack(env::vars_os().map(|(name, value)| (name, Some(value)))),
+            environment: exports::pack(process::variables().map(|(name, value)| (name, Some(value)))),
             owner,
             disabled: config::disabled(),
             ruled_tools: crate::links::named_tools(),

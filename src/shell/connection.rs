@@ -13,7 +13,7 @@ use super::wire::{self, Action};
 use crate::sys::signals::{self, SIGCONT};
 use crate::sys::socket::{self, Socket};
 use crate::sys::streams::Owned;
-use crate::sys::{Pid, process};
+use crate::sys::{Pid, files, process};
 use crate::{Context, Error, Result, paths};
 
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -72,8 +72,8 @@ pub fn ask(folder: &Folder, lock: File, action: &Action, caller: &Caller) -> Res
         let mut stream = socket::connect(&folder.socket()).ok();
         if stream.is_none() {
             let lock = lock.take().map_or_else(|| folder.clone().open_lock().map(|(_, lock)| lock), Ok)?;
-            match lock.try_lock() {
-                Ok(()) => {
+            match files::hold(lock) {
+                Ok(lock) => {
                     starts += 1;
                     stream = Some(start(folder, lock)?);
                 }

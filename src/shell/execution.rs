@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Kind;
@@ -13,7 +14,7 @@ use super::recorder::Recorder;
 use super::wire::{NOTE, STDERR, STDOUT};
 use crate::reader::stamp::Stamp;
 use crate::sys::signals::{self, SIGCONT, SIGINT, SIGKILL, SIGTERM};
-use crate::sys::streams::{self, Watch};
+use crate::sys::streams::{self, Stream, Watch};
 use crate::sys::{Moment, files, process};
 
 /// As `timeout` and a shell report them.
@@ -67,11 +68,13 @@ impl Execution<'_> {
         let mut pipes: Vec<_> =
             files.into_iter().map(|file| Pipe::new(file, self.job.caller.encoding())).collect();
 
-        let stdout = pipes[0].fd();
-        let stderr = pipes.get(1).filter(|_| !readers.exact_stderr).map_or(stdout, Pipe::fd);
+        let stdout = Stream::from(&writers[0]);
+        let stderr = writers.get(1).filter(|_| !readers.exact_stderr).map_or(stdout, Stream::from);
         let stamp = if readers.compact { Stamp::of([stdout, stderr]).to_string() } else { "none".into() };
+        let offer = |(path, writer): (&PathBuf, _)| files::offer_fifo(path, writer, self.live.tree.shell);
+        let addresses: Vec<_> = paths.iter().zip(&writers).map(offer).collect();
         let began = process::now();
-        self.live.begin(&self.job.order, &self.job.caller, &stamp, &paths);
+        self.live.begin(&self.job.order, &self.job.caller, &stamp, &addresses);
         self.show_unseen();
 
         let mut stopping = None;

@@ -22,6 +22,7 @@ const AUTOMATIC: &[&str] = &[
     "RTK_SHELL",
     "RTK_STAMP",
     "__rtk_text",
+    "__SuppressAnsiEscapeSequences",
 ];
 
 /// Linux starts no program whose environment has a longer entry.

@@ -109,9 +109,7 @@ impl Folder {
     }
 
     pub fn lock(&self) -> io::Result<File> {
-        let lock = File::open(self.in_run("lock"))?;
-        lock.try_lock()?;
-        Ok(lock)
+        Ok(sys::files::hold(sys::files::options().append(true).open(self.in_run("lock"))?)?)
     }
 
     /// Deletes the session's files, unless a supervisor is using them.

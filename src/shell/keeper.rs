@@ -9,14 +9,14 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{fs, iter, thread};
+use std::{fs, thread};
 
 use super::tree::Tree;
 use crate::sys::signals::{self, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 use crate::sys::socket::Socket;
 use crate::sys::streams::{self, STDERR, STDIN, STDOUT};
 use crate::sys::{Moment, Pid, process};
-use crate::{Context, Exit, Result};
+use crate::{Context, Result};
 
 pub fn keep(scratch: &Path, program: &Path, arguments: &[OsString]) -> Result<()> {
     // The caller may be waiting for one of its pipes to end.
@@ -26,7 +26,8 @@ pub fn keep(scratch: &Path, program: &Path, arguments: &[OsString]) -> Result<()
     process::adopt_orphans();
     let mut lifeline = Socket::from(STDERR.duplicate()?);
     let started = process::detached(Command::new(program).args(arguments).stderr(Stdio::null())).spawn();
-    let shell = started.context(format_args!("cannot start `{}`", program.display()))?.id() as Pid;
+    let child = started.context(format_args!("cannot start `{}`", program.display()))?;
+    let shell = child.id() as Pid;
     let _ = std::env::set_current_dir("/");
     let _ = lifeline.write_all(format!("{shell}\n").as_bytes());
 
@@ -39,10 +40,7 @@ pub fn keep(scratch: &Path, program: &Path, arguments: &[OsString]) -> Result<()
         let _ = io::copy(&mut listening, &mut io::sink());
     });
 
-    let ended = iter::from_fn(|| process::reap(None, true)).find(|&(pid, _)| pid == shell);
-    tree.sweep(None);
-    while process::reap(None, false).is_some() {}
-    let status = ended.map_or(Exit::FAILURE, |(_, exit)| exit).status();
+    let status = process::outlive(child, || tree.sweep(None)).status();
     let _ = lifeline.write_all(format!("{status}\n").as_bytes());
     // The supervisor reads the shell's parting report before it hangs up.
     let _ = listener.join();

@@ -69,6 +69,11 @@ impl Live {
         if !folder.is_dir() {
             return Err(Error::new("cannot start a shell, as the working folder has been deleted"));
         }
+        if process::POWERSHELL_IS_USUAL && kind != Kind::Pwsh {
+            return Err(
+                Error::new(format!("`{kind}` cannot be kept alive on this system")).hint("use --shell pwsh")
+            );
+        }
         let program =
             which::which_in(kind.to_string(), inherited.get(OsStr::new("PATH")), &folder).map_err(|_| {
                 Error::new(format!("`{kind}` is not on PATH")).hint("install it, or pick another --shell")
@@ -105,6 +110,7 @@ impl Live {
             let _ = keeper.wait();
             return Err(Error::new(said.strip_prefix("rtk: ").unwrap_or("cannot start the shell's keeper")));
         };
+        let address = files::offer_fifo(&scratch.path().join("parting"), &parting.writer, shell);
         let mut live = Self {
             kind,
             tree: Tree { shell, keeper: Some(keeper.id() as Pid) },
@@ -124,7 +130,7 @@ impl Live {
             heard: Vec::new(),
             token: random_name(),
         };
-        live.say(&kind.greeting(&live.scratch.join("parting"), &live.token));
+        live.say(&kind.greeting(&address, &live.token));
         if live.await_report() {
             return Ok(live);
         }
@@ -197,6 +203,7 @@ impl Live {
             variables: &variables,
             script: is_written.then_some(&script),
             text: (order.is_secret || !is_written).then_some(&order.command),
+            encoding: caller.encoding().map(|encoding| encoding.name()).filter(|&name| name != "UTF-8"),
             out: &outputs[0],
             err: outputs.get(1).map(|it| &**it),
         };

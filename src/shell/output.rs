@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 
 use encoding_rs::{Decoder, Encoding};
 
@@ -31,7 +31,7 @@ impl Pipe {
 
     /// What is there to read now, as it was written and as text.
     pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> (&'a [u8], Cow<'a, [u8]>) {
-        let count = self.reader.read(buffer).or_else(|error| match error.kind() {
+        let count = self.fd().try_read(buffer).or_else(|error| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::Interrupted => Err(()),
             _ => Ok(0),
         });

@@ -61,7 +61,7 @@ pub(super) fn last_known(session: &Name, name: &Name) -> Option<Shell> {
 pub(super) fn setting(session: &Name, name: &Name, reset: bool, caller: &Path) -> (Kind, PathBuf) {
     let shell = last_known(session, name);
     let stays = shell.as_ref().filter(|shell| !reset && !shell.is_to_follow(caller));
-    (shell.as_ref().map_or(Kind::Bash, |shell| shell.shell), stays.map_or(caller.into(), Shell::folder))
+    (shell.as_ref().map_or(Kind::default(), |shell| shell.shell), stays.map_or(caller.into(), Shell::folder))
 }
 
 /// Where the session's state file is or will be.

@@ -26,7 +26,7 @@ impl Tree {
     /// earlier background jobs are left out, with all their children.
     pub fn members(self, since: Option<Moment>) -> Vec<Pid> {
         let table: HashMap<Pid, Process> =
-            process::pids().into_iter().filter_map(|pid| Some((pid, process::find(pid)?))).collect();
+            process::candidates(self.shell, self.keeper).into_iter().map(|it| (it.pid, it)).collect();
         let is_member = |process: &&Process| {
             let line = successors(Some(*process), |it| table.get(&it.parent)).take(table.len());
             let mut inside =

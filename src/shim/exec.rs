@@ -3,7 +3,7 @@
 use crate::reader::stamp::{self, Stamp};
 use crate::reader::witness;
 use crate::sys::streams::{Kind, STDERR, STDOUT, Stream};
-use crate::tool::Program;
+use crate::tool::{Program, link};
 use crate::{Call, Exit, Via, config, links, sys, warn};
 
 pub fn run(call: Call) -> Exit {
@@ -19,7 +19,7 @@ pub fn run(call: Call) -> Exit {
     let permissions = &config::get().permissions;
     let link = match links::activate() {
         Ok(folder) => {
-            Some(folder.join(&call.program)).filter(|link| call.program == call.tool() && link.is_file())
+            Some(folder.join(link::file_for(call.tool()))).filter(|link| !call.has_path() && link.is_file())
         }
         Err(error) if !(permissions.deny.is_empty() && permissions.ask.is_empty()) => {
             warn(error.hint("your rules need them, so nothing was run; make HOME or TMPDIR writable"));

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 
 use crate::compact::{self, Choice, Reason, Site, Streams};
 use crate::filter::Recipe;
+use crate::links::copies::Course;
 use crate::policy;
 use crate::reader::{self, Reader, witness};
 use crate::run;
@@ -45,6 +46,18 @@ pub fn run_link(name: OsString, mut words: Vec<OsString>) -> Exit {
     let call = Call { program: name.clone(), args: words.split_off(3) };
     let _ = link::OWN.set((name, words.swap_remove(2).into()));
     if is_installed { run(call, Via::Link) } else { find(&call).map_or_else(|exit| exit, |tool| tool.exec()) }
+}
+
+/// For a link that is a copy of rtk. `None` for any other process, and for the link named `rtk`.
+pub fn run_copy(args: &[OsString]) -> Option<Exit> {
+    let course = links::copies::follow_origin(args)?;
+    let call = Call { program: link::OWN.get()?.0.clone(), args: args.into() };
+    match course {
+        Course::Renewed(link) => Some(link.exec()),
+        _ if call.program == "rtk" => None,
+        Course::AsUsual => Some(run(call, Via::Link)),
+        Course::WithoutRtk => Some(find(&call).map_or_else(|exit| exit, |tool| tool.exec())),
+    }
 }
 
 pub fn run(call: Call, via: Via) -> Exit {

@@ -17,7 +17,7 @@ pub fn call(words: Vec<OsString>, shell: Option<OsString>) -> Option<Call> {
     // Rules hold inside the script only through the links. It runs without them if it must.
     let _ = links::activate();
     Some(Call {
-        program: shell.unwrap_or_else(|| "sh".into()),
+        program: shell.unwrap_or_else(|| crate::sys::process::SCRIPT_SHELL.into()),
         args: vec!["-c".into(), words.join(" ".as_ref())],
     })
 }

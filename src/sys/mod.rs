@@ -2,17 +2,25 @@
 
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::ffi::OsStr;
 
 use serde::{Deserialize, Serialize};
+pub use system::{
+    Program, Running, SCRIPTS_ARE_PROGRAMS, file_name, files, os_string, places, process, signals, socket,
+    streams, terminal,
+};
 #[cfg(unix)]
-pub use unix::{Program, Running, file_name, files, os_string, process, signals, socket, streams, terminal};
+use unix as system;
+#[cfg(windows)]
+use windows as system;
 
 pub type Pid = i32;
 
-/// Tells one pipe, socket, terminal or file from every other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Tells one pipe, socket, terminal or file from every other. Each system says when two are equal.
+#[derive(Clone, Copy, Debug)]
 pub struct Identity {
     pub device: u64,
     pub inode: u64,

@@ -25,6 +25,13 @@ case $all in *"$own"*) all=${all%%"$own"*}:${all#*"$own"}; all=${all#:}; PATH=${
 /// The name and path of the link that this process was started through.
 pub static OWN: OnceLock<(OsString, PathBuf)> = OnceLock::new();
 
+/// The name of a tool's link in its folder.
+pub fn file_for(name: impl Into<OsString>) -> OsString {
+    let mut file = name.into();
+    file.push(std::env::consts::EXE_SUFFIX);
+    file
+}
+
 /// Without an interpreter, the link needs no rtk. `None` where a first line cannot hold the names.
 pub fn text(interpreter: Option<&Path>, name: &str, tool: Option<&Path>) -> Option<Vec<u8>> {
     let first = match interpreter {

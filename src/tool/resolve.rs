@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 use super::link::{self, Link};
 use super::{Program, hops};
 use crate::call::file_name;
-use crate::sys::files;
+use crate::paths::ORIGIN;
+use crate::sys::{SCRIPTS_ARE_PROGRAMS, files};
 use crate::{Call, Error, Exit, catalog};
 
 /// For a caller that runs a link by its full path, with no PATH.
@@ -52,6 +53,7 @@ pub fn inspect(file: &Path) -> Found {
     } else if !files::may_execute(file) {
         Found::Unrunnable
     } else if found.len() < link::LONGEST && Link::read(file).is_some()
+        || !SCRIPTS_ARE_PROGRAMS && file.with_file_name(ORIGIN).exists()
         // A link has no need to look: an rtk under a tool's name passes the call on.
         || may_be_rtk && link::OWN.get().is_none() && is_this_binary(file)
     {
@@ -67,20 +69,22 @@ fn is_this_binary(file: &Path) -> bool {
 }
 
 /// Symlinks are not followed: rustup, mise and virtual environments all go by the path that started them.
-fn on_path(name: &OsStr) -> Vec<PathBuf> {
-    let place = |folder: PathBuf| {
-        if folder.as_os_str().is_empty() { Path::new(".").join(name) } else { folder.join(name) }
-    };
-    env::split_paths(&search_path()).map(place).collect()
+pub fn on_path(path: &OsStr, name: &OsStr) -> Vec<PathBuf> {
+    let (names, mut places) = (files::spellings(name), Vec::new());
+    for folder in env::split_paths(path) {
+        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { &folder };
+        places.extend(names.iter().map(|name| folder.join(name)));
+    }
+    places
 }
 
 /// The places where the call's tool may be, in order, and whether the call names a link.
 fn places(call: &Call) -> (Vec<PathBuf>, bool) {
-    let given = Some(Path::new(&call.program)).filter(|_| call.program != call.tool());
+    let given = Some(Path::new(&call.program)).filter(|_| call.has_path());
     if let Some(file) = given.filter(|file| inspect(file) != Found::Rtk) {
-        return (vec![file.into()], false);
+        return (files::spellings(file.as_os_str()).into_iter().map(PathBuf::from).collect(), false);
     }
-    let mut places = on_path(call.tool());
+    let mut places = on_path(&search_path(), if given.is_some() { call.tool() } else { &call.program });
     let own = link::OWN.get().filter(|(name, _)| *name == call.program).map(|(_, link)| link.as_path());
     let Some(link) = given.or(own) else {
         // A symlink to rtk, or a copy of it, is not told by which path it was started.
@@ -103,8 +107,10 @@ fn places(call: &Call) -> (Vec<PathBuf>, bool) {
 
 /// Whether PATH has another tool of this one's name behind it.
 pub fn shadows_another(tool: &Path) -> bool {
-    let mut behind =
-        on_path(file_name(tool.as_os_str())).into_iter().skip_while(|place| place != tool).skip(1);
+    let mut behind = on_path(&search_path(), file_name(tool.as_os_str()))
+        .into_iter()
+        .skip_while(|place| place != tool)
+        .skip(1);
     behind.any(|other| {
         files::id(&other).is_some_and(|id| Some(id) != files::id(tool)) && inspect(&other) == Found::Tool
     })
@@ -146,7 +152,7 @@ fn missing(call: &Call, unrunnable: Option<PathBuf>) -> (Error, Exit) {
             let error = Error::new(format!("cannot run `{}`: permission denied", file.display()));
             (error.hint("make it executable with `chmod +x`"), Exit::CANNOT_RUN)
         }
-        None if call.program != call.tool() && Path::new(&call.program).is_dir() => {
+        None if call.has_path() && Path::new(&call.program).is_dir() => {
             (Error::new(format!("cannot run `{name}`: it is a folder")), Exit::CANNOT_RUN)
         }
         None => {

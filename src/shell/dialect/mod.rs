@@ -12,15 +12,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::exports::{self, Change, Variables};
-use crate::sys::os_string;
+use crate::sys::{os_string, process};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
-    #[default]
     Bash,
     Zsh,
     Pwsh,
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        if process::POWERSHELL_IS_USUAL { Kind::Pwsh } else { Kind::Bash }
+    }
 }
 
 /// From when a shell has said this, it drops the rest of a command that rtk interrupts.
@@ -36,6 +41,8 @@ pub struct Step<'a> {
     pub script: Option<&'a Path>,
     /// The command, if no file holds it.
     pub text: Option<&'a [u8]>,
+    /// What the output will be read as, unless that is UTF-8.
+    pub encoding: Option<&'static str>,
     pub out: &'a Path,
     /// `None` sends stderr where stdout goes.
     pub err: Option<&'a Path>,
@@ -72,6 +79,7 @@ impl Kind {
                 "variables": variables.collect::<Vec<_>>(),
                 "script": step.script.map(Path::to_string_lossy),
                 "text": step.text.map(String::from_utf8_lossy),
+                "encoding": step.encoding,
                 "out": step.out.to_string_lossy(),
                 "err": step.err.unwrap_or(step.out).to_string_lossy(),
                 "token": token,

@@ -5,38 +5,75 @@ $PSStyle.OutputRendering = 'PlainText'
 $utf8 = [Text.UTF8Encoding]::new($false)
 [Console]::OutputEncoding = $utf8
 
-# .NET cannot redirect its own descriptors, and Add-Type would take a second to compile this.
-$libc = [Reflection.Emit.AssemblyBuilder]::DefineDynamicAssembly('rtk', 'Run').
-    DefineDynamicModule('rtk').DefineType('Libc', 'Public')
-$libc.DefinePInvokeMethod('dup2', 'libc', 'Public, Static, PinvokeImpl', 'Standard', [int], @([int], [int]),
-    'Cdecl', 'Ansi').SetImplementationFlags('PreserveSig')
-$libc = $libc.CreateType()
-
-function Set-Descriptor([int] $number, [string] $path, [IO.FileAccess] $access) {
-    $file = [IO.File]::OpenHandle($path, 'Open', $access, 'ReadWrite')
-    $null = $libc::dup2($file.DangerousGetHandle().ToInt32(), $number)
-    $file.Dispose()
+# .NET cannot redirect its own streams, and Add-Type would take a second to compile this.
+$system = [Reflection.Emit.AssemblyBuilder]::DefineDynamicAssembly('rtk', 'Run').
+    DefineDynamicModule('rtk').DefineType('Calls', 'Public')
+function Import-Call([string] $library, [string] $name, [type[]] $parameters) {
+    $system.DefinePInvokeMethod($name, $library, 'Public, Static, PinvokeImpl', 'Standard', [int], $parameters,
+        'Winapi', 'Ansi').SetImplementationFlags('PreserveSig')
 }
 
-function New-Writer([IO.Stream] $stream) {
-    $writer = [IO.StreamWriter]::new($stream, $utf8)
+function Get-Handle([IntPtr] $number, [bool] $isOwned) {
+    [Microsoft.Win32.SafeHandles.SafeFileHandle]::new($number, $isOwned)
+}
+
+if ($IsWindows) {
+    Import-Call kernel32 SetStdHandle int, IntPtr
+    Import-Call kernel32 SetHandleInformation IntPtr, int, int
+    $nowhere = '\\.\NUL'
+    # The hidden console would have errors coloured.
+    $env:__SuppressAnsiEscapeSequences = 1
+    # Gives the handle that the stream has from now on. The tools must inherit it.
+    function Set-Stream([int] $number, $file) {
+        $null = $system::SetHandleInformation($file.DangerousGetHandle(), 1, 1)
+        $null = $system::SetStdHandle(-10 - $number, $file.DangerousGetHandle())
+        $file
+    }
+} else {
+    Import-Call libc dup2 int, int
+    $nowhere = '/dev/null'
+    function Set-Stream([int] $number, $file) {
+        $null = $system::dup2($file.DangerousGetHandle().ToInt32(), $number)
+        Get-Handle $number $false
+    }
+}
+$system = $system.CreateType()
+
+# An address is a path, or the number of a handle that rtk has put into this process.
+function Open-Address([string] $address, [IO.FileAccess] $access = 'Write') {
+    if ($address -match '^\d+$') { return Get-Handle ([long] $address) $true }
+    [IO.File]::OpenHandle($address, 'Open', $access, 'ReadWrite')
+}
+
+function New-Writer([IO.Stream] $stream, [Text.Encoding] $encoding = $utf8) {
+    $writer = [IO.StreamWriter]::new($stream, $encoding)
     $writer.AutoFlush = $true
     $writer
 }
 
-function Set-Output([string] $out, [string] $err) {
-    Set-Descriptor 1 $out Write
-    Set-Descriptor 2 $err Write
+function Open-Writer($file, [Text.Encoding] $encoding = $utf8) {
+    New-Writer ([IO.FileStream]::new($file, 'Write', 0)) $encoding
 }
 
-# The console's own writers hold a copy of the descriptor, and would not follow a redirection.
-function Open-Descriptor([int] $number) {
-    New-Writer ([IO.FileStream]::new([Microsoft.Win32.SafeHandles.SafeFileHandle]::new($number, $false), 'Write', 0))
+# The console's own writers would not follow a redirection, so they are replaced too.
+$outputs = [Collections.Generic.List[IDisposable]]::new()
+function Set-Output([string] $out, [string] $err) {
+    $outFile = Open-Address $out
+    $errFile = $err -eq $out ? $outFile : (Open-Address $err)
+    [Console]::SetOut((Open-Writer (Set-Stream 1 $outFile) ([Console]::OutputEncoding)))
+    [Console]::SetError((Open-Writer (Set-Stream 2 $errFile) ([Console]::OutputEncoding)))
+    foreach ($earlier in $outputs) { $earlier.Dispose() }
+    $outputs.Clear()
+    $outputs.Add($outFile)
+    $outputs.Add($errFile)
 }
 
 function Write-Report([IO.TextWriter] $writer, [string] $token, [int] $status) {
     $exports = foreach ($entry in [Environment]::GetEnvironmentVariables().GetEnumerator()) {
-        if ($entry.Key -cmatch '^\w+$') { "export $($entry.Key)='$($entry.Value.Replace("'", "'\''"))'" }
+        if ($entry.Key -cmatch '^\w+$') {
+            $name = $IsWindows -and $entry.Key -eq 'PATH' ? 'PATH' : $entry.Key
+            "export $name='$($entry.Value.Replace("'", "'\''"))'"
+        }
     }
     $folder = $shell.Path.CurrentFileSystemLocation.ProviderPath
     $writer.Write("`0$token`0$status`0$folder`0$($exports -join "`n")`0")
@@ -91,11 +128,8 @@ function Invoke-Order($order) {
 
 $orders = [IO.StreamReader]::new([Console]::OpenStandardInput(), $utf8)
 $reports = New-Writer ([Console]::OpenStandardOutput())
-$null = $libc::dup2(1, 2)
-[Console]::SetOut((Open-Descriptor 1))
-[Console]::SetError((Open-Descriptor 2))
-Set-Descriptor 0 /dev/null Read
-Set-Output /dev/null /dev/null
+$noInput = Set-Stream 0 (Open-Address $nowhere Read)
+Set-Output $nowhere $nowhere
 $runspace = [RunspaceFactory]::CreateRunspace($Host)
 $runspace.Open()
 $shell = $runspace.SessionStateProxy
@@ -115,12 +149,17 @@ while ($null -ne ($line = $next.Result)) {
         foreach ($pair in $order.variables) {
             [Environment]::SetEnvironmentVariable($pair[0], $pair[1] ?? [NullString]::Value)
         }
+        # PowerShell and its tools share a pipe, so it writes, and reads what it captures, as they write.
+        if ($order.encoding -ne $encoding) {
+            $encoding = $order.encoding
+            try { [Console]::OutputEncoding = $encoding ? [Text.Encoding]::GetEncoding($encoding) : $utf8 } catch {}
+        }
         Set-Output $order.out $order.err
         $status = Invoke-Order $order
-        Set-Output /dev/null /dev/null
+        Set-Output $nowhere $nowhere
     }
     if ($null -eq $status) {
-        Write-Report (New-Writer ([IO.File]::Open($parting, 'Open', 'Write', 'ReadWrite'))) parting 0
+        Write-Report (Open-Writer (Open-Address $parting)) parting 0
         break
     }
     Write-Report $reports $order.token $status

@@ -1,13 +1,16 @@
 //! Files, folders and links: whose they are, and opening them safely.
 
-use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions};
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions, Permissions, TryLockError};
 use std::io;
 pub use std::os::unix::fs::symlink as link;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, access};
 use tempfile::NamedTempFile;
+
+use crate::sys::Pid;
 
 pub fn user_id() -> u32 {
     rustix::process::geteuid().as_raw()
@@ -15,6 +18,11 @@ pub fn user_id() -> u32 {
 
 pub fn may_execute(path: &Path) -> bool {
     access(path, Access::EXEC_OK).is_ok()
+}
+
+/// The names that a program's file may have.
+pub fn spellings(program: &OsStr) -> Vec<OsString> {
+    vec![program.into()]
 }
 
 /// The same for every path that leads to one file.
@@ -48,12 +56,36 @@ pub fn open_plainly(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW).open(path)
 }
 
+pub fn read_link(path: &Path) -> io::Result<PathBuf> {
+    fs::read_link(path)
+}
+
+/// A file has no second, shorter name.
+pub fn short_path(_: &Path) -> Option<PathBuf> {
+    None
+}
+
+/// Frees a file's name, by giving it to `draft` or else by removing it. The file may be running.
+pub fn displace(file: &Path, draft: Option<&Path>) -> io::Result<()> {
+    draft.map_or_else(|| fs::remove_file(file), |draft| fs::rename(draft, file))
+}
+
+/// Locks a file that is open for appending. The lock goes with the result, to a child too.
+pub fn hold(file: File) -> Result<File, TryLockError> {
+    file.try_lock().map(|()| file)
+}
+
 /// Opens both ends of a named pipe, made if need be. Reads do not block.
 pub fn open_fifo(path: &Path) -> io::Result<(File, File)> {
     let name = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
     // SAFETY: the string is terminated. A failure that matters shows when the pipe is opened.
     unsafe { libc::mkfifo(name.as_ptr(), 0o600) };
     Ok((options().read(true).open(path)?, File::options().write(true).open(path)?))
+}
+
+/// What a shell is told, so that it can write to that pipe.
+pub fn offer_fifo(path: &Path, _writer: &File, _shell: Pid) -> PathBuf {
+    path.into()
 }
 
 /// An empty file in `folder` to take the place of `old`, with its owner and permissions.

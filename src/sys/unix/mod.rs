@@ -5,6 +5,7 @@ pub mod files;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(not(target_os = "macos"), path = "linux.rs")]
 mod native;
+pub mod places;
 pub mod process;
 mod program;
 mod running;
@@ -18,6 +19,9 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 pub use program::Program;
 pub use running::Running;
+
+/// So a link can be a script.
+pub const SCRIPTS_ARE_PROGRAMS: bool = true;
 
 /// The reverse of `as_encoded_bytes`, for bytes from anywhere.
 pub fn os_string(bytes: impl Into<Vec<u8>>) -> OsString {

@@ -1,24 +1,28 @@
 //! Processes: this one, those that it starts, and what can be seen of the others.
 
+pub use std::env::vars_os as variables;
 use std::io;
-use std::iter::successors;
+use std::iter::{self, successors};
 use std::os::unix::process::{CommandExt, parent_id};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
 
 use rustix::io::retry_on_intr;
 use rustix::process::{self, WaitOptions};
 
 pub use super::native::{
-    adopt_orphans, arguments, environment, executable_of, find, holds_pipe, now, pids, reads_device,
-    reads_pipe, stream_of,
+    adopt_orphans, arguments, environment, executable_of, find, holds_pipe, now, reads_device, reads_pipe,
+    stream_of,
 };
-use super::{signals, streams};
+use super::{native, signals, streams};
 use crate::Exit;
-use crate::sys::Pid;
+use crate::sys::{Pid, Process};
 
 pub const SANDBOX_HIDES_PARENT: bool = cfg!(target_os = "macos");
+pub const POWERSHELL_IS_USUAL: bool = false;
+/// Every system has it, and it takes a script after `-c`.
+pub const SCRIPT_SHELL: &str = "sh";
 
 /// Readies this process for its own work, in ways that a tool does not inherit.
 pub fn prepare() {
@@ -88,8 +92,21 @@ pub(super) fn fork(job: impl FnOnce() -> Exit) -> io::Result<Pid> {
     }
 }
 
+/// All that may belong to a shell.
+pub fn candidates(_shell: Pid, _keeper: Option<Pid>) -> Vec<Process> {
+    native::pids().into_iter().filter_map(find).collect()
+}
+
+/// Waits for a child, and then calls `sweep` to end what it has left. Adopted orphans are reaped too.
+pub fn outlive(child: Child, sweep: impl FnOnce()) -> Exit {
+    let ended = iter::from_fn(|| reap(None, true)).find(|&(pid, _)| pid == child.id() as Pid);
+    sweep();
+    while reap(None, false).is_some() {}
+    ended.map_or(Exit::FAILURE, |(_, exit)| exit)
+}
+
 /// A child that has ended, and how: this one, or any.
-pub fn reap(child: Option<Pid>, wait: bool) -> Option<(Pid, Exit)> {
+pub(super) fn reap(child: Option<Pid>, wait: bool) -> Option<(Pid, Exit)> {
     let options = if wait { WaitOptions::empty() } else { WaitOptions::NOHANG };
     let (pid, status) = retry_on_intr(|| match child.and_then(process::Pid::from_raw) {
         None => process::wait(options),

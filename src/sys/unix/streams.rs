@@ -1,7 +1,7 @@
 //! Open pipes, sockets, terminals and files: what they lead to, and waiting on them.
 
 use std::fs::{File, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::mem::ManuallyDrop;
 /// A stream that is closed when dropped. Files, sockets and a child's streams convert from and to it.
 pub use std::os::fd::OwnedFd as Owned;
@@ -10,7 +10,7 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::time::{Duration, UNIX_EPOCH};
 
 pub use super::native::{appended_file, socket_peer};
-use crate::sys::Identity;
+use crate::sys::{Identity, Pid};
 
 /// A stream that something else keeps open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,11 @@ impl Stream {
         })
     }
 
+    /// A pipe does not tell which process made it.
+    pub fn maker(self) -> Option<Pid> {
+        None
+    }
+
     pub fn is_terminal(self) -> bool {
         io::IsTerminal::is_terminal(&*self.file())
     }
@@ -71,6 +76,11 @@ impl Stream {
     /// How many bytes a pipe holds.
     pub fn unread(self) -> usize {
         rustix::io::ioctl_fionread(&*self.file()).unwrap_or(0) as usize
+    }
+
+    /// Fails with `WouldBlock` on an empty pipe from `files::open_fifo`.
+    pub fn try_read(self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file().read(buffer)
     }
 
     /// Fails with `WouldBlock` on a full stream that its owner has made non-blocking.
@@ -92,6 +102,12 @@ impl Write for Stream {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        (self.device, self.inode, self.born) == (other.device, other.inode, other.born)
     }
 }
 

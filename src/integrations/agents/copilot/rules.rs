@@ -20,8 +20,9 @@ pub fn host(request: &Request) -> Box<dyn Host> {
 
 fn vs_code(request: &Request) -> Box<dyn Host> {
     let mut host = Listed { can_prompt: true, ..Listed::default() };
-    let user =
-        paths::home().and_then(|_| dirs::config_dir()).map(|folder| folder.join("Code/User/settings.json"));
+    let user = paths::home()
+        .and_then(|_| crate::sys::places::config_dir())
+        .map(|folder| folder.join("Code/User/settings.json"));
     for file in user.into_iter().chain(request.layers(".vscode", "settings.json")) {
         let settings = host.json(&file);
         for (key, value) in settings["chat.tools.terminal.autoApprove"].as_object().into_iter().flatten() {
