@@ -47,7 +47,8 @@ pub fn arrange(call: &Call, tool: &Path) {
 fn change_path(replace: impl Fn(&Path) -> Option<PathBuf>, keep_at_end: bool) {
     let (mut path, mut links) = (Vec::new(), Vec::new());
     for folder in env::split_paths(&resolve::search_path()) {
-        if is_link_folder(&folder) {
+        // The first test spares most folders a system call.
+        if folder.iter().any(|part| part.as_encoded_bytes().starts_with(b"rtk")) && is_link_folder(&folder) {
             path.extend(replace(&folder));
             links.push(folder);
         } else {
@@ -63,11 +64,9 @@ fn change_path(replace: impl Fn(&Path) -> Option<PathBuf>, keep_at_end: bool) {
 
 /// A folder with every link of `folder` but one.
 fn without(folder: &Path, name: &OsStr) -> io::Result<PathBuf> {
-    if !folder.join(name).exists() {
-        return Ok(folder.into());
-    }
     let (all, made) = (folder.join(WITHOUT), folder.join(WITHOUT).join(name));
     if !made.exists() {
+        fs::metadata(folder.join(name))?;
         files::create_private(&all)?;
         let draft = tempfile::tempdir_in(&all)?;
         let others = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name());
