@@ -6,6 +6,8 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, PathBuf};
 
+pub use output::Cut;
+
 use crate::call::file_name;
 use crate::{Result, paths};
 
@@ -23,12 +25,14 @@ struct Row {
     is_shell_only: bool,
     /// It tells which results the model still holds.
     folds: bool,
+    cut: Cut,
 }
 
 macro_rules! agents {
     ($($agent:ident $name:literal $title:literal $home:literal
         $(marker $marker:literal)? $(process $process:literal)?
-        $(results $results:tt)? $(shell_only $shell_only:literal)? $(folds $folds:literal)?;)*) => {
+        $(results $results:tt)? $(shell_only $shell_only:literal)? $(folds $folds:literal)?
+        $(cut { $($limit:ident: $amount:expr),* })?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Agent { $($agent),* }
 
@@ -45,23 +49,29 @@ macro_rules! agents {
             results: [$(Some(&$results as &[&str]),)? None][0],
             is_shell_only: [$($shell_only,)? false][0],
             folds: [$($folds,)? false][0],
+            cut: Cut { $($($limit: $amount,)*)? ..Cut::USUAL },
         }),*];
     };
 }
 
 agents! {
     Claude "claude" "Claude Code" "${CLAUDE_CONFIG_DIR:-.claude}"
-        marker "CLAUDECODE" process "/@anthropic-ai/claude-code/" results ["\t", "→"] folds true;
+        marker "CLAUDECODE" process "/@anthropic-ai/claude-code/" results ["\t", "→"] folds true
+        cut { failed: Some(10_000), preview: Some(2_000) };
     Codex "codex" "Codex" "${CODEX_HOME:-.codex}" marker "CODEX_THREAD_ID" process ""
-        results [] shell_only true folds true;
+        results [] shell_only true folds true cut { bytes: 40_000 };
     Gemini "gemini" "Gemini CLI" "${GEMINI_CLI_HOME:-}.gemini"
-        marker "GEMINI_CLI_IN_SHELL" process "/@google/gemini-cli/" results [] shell_only true;
+        marker "GEMINI_CLI_IN_SHELL" process "/@google/gemini-cli/" results [] shell_only true
+        cut { bytes: 40_000 };
     Copilot "copilot" "Copilot" "${COPILOT_HOME:-.copilot}"
-        marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/" results [". "];
+        marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/" results [". "]
+        cut { bytes: 20_480, preview: Some(900) };
     OpenCode "opencode" "OpenCode" "${XDG_CONFIG_HOME:-.config}opencode" marker "OPENCODE_PID" process ""
-        results [": "] folds true;
-    Pi "pi" "Pi" "${PI_CODING_AGENT_DIR:-.pi/agent}" marker "PI_CODING_AGENT" process "" results [] folds true;
-    Hermes "hermes" "Hermes" "${HERMES_HOME:-.hermes}" marker "HERMES_SESSION_ID" process "" results ["|"];
+        results [": "] folds true cut { bytes: 50_000, lines: Some(2_000) };
+    Pi "pi" "Pi" "${PI_CODING_AGENT_DIR:-.pi/agent}" marker "PI_CODING_AGENT" process "" results [] folds true
+        cut { bytes: 50_000, lines: Some(2_000) };
+    Hermes "hermes" "Hermes" "${HERMES_HOME:-.hermes}" marker "HERMES_SESSION_ID" process "" results ["|"]
+        cut { bytes: 50_000 };
     Cursor "cursor" "Cursor" "${CURSOR_CONFIG_DIR:-.cursor}" marker "CURSOR_AGENT";
     Cline "cline" "Cline" ".cline" marker "CLINE_ACTIVE";
     Windsurf "windsurf" "Windsurf" ".codeium/windsurf";

@@ -1,14 +1,15 @@
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use crate::paths::project_root;
-use crate::stats::discover::{self, Scope, report};
+use crate::stats::discover::{self, Query, Scope, report};
 use crate::text::table::Look;
 use crate::{Context, Exit, Result, warn};
 
-/// Show what rtk would have saved in your past Claude Code and Codex sessions
+/// Show what rtk would have saved in your past sessions, and what is left
 ///
-/// The outputs recorded in their transcripts are replayed through the filters. No command is run, and
-/// nothing is stored or sent.
+/// The tool results in the transcripts of Claude Code, Codex, Copilot, OpenCode and Pi are replayed as
+/// an install would treat them. No recorded command is run, and nothing is stored or sent.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rtk discover --all --since 7")]
 pub struct Args {
@@ -18,6 +19,12 @@ pub struct Args {
     /// Read all projects
     #[arg(short, long)]
     all: bool,
+    /// Read only this agent's sessions
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Read a folder of recordings in place of your own sessions
+    #[arg(long, value_name = "FOLDER", conflicts_with = "since")]
+    recordings: Option<PathBuf>,
     /// How far to look back
     #[arg(short, long, value_name = "DAYS", default_value_t = 30)]
     since: u64,
@@ -39,19 +46,23 @@ enum Format {
 pub fn run(args: Args) -> Result<Exit> {
     let scope = match args.project {
         Some(part) => Scope::Named(part),
-        None if args.all => Scope::All,
+        None if args.all || args.recordings.is_some() => Scope::All,
         None => {
             Scope::Below(project_root(&std::env::current_dir().context("cannot find the current folder")?))
         }
     };
-    let findings = discover::scan(&scope, args.since);
+    let query = Query { scope, days: args.since, agent: args.agent, recordings: args.recordings };
+    let findings = discover::scan(&query)?;
     let text = match args.format {
-        Format::Text => {
-            report::text(&findings, &scope, args.limit, Look::of_stdout(crate::config::get().display.colors))
-        }
+        Format::Text => report::text(
+            &findings,
+            &query.scope,
+            args.limit,
+            Look::of_stdout(crate::config::get().display.colors),
+        ),
         Format::Json => {
             if findings.total.commands == 0 {
-                warn(report::nothing_found(&findings, &scope));
+                warn(report::nothing_found(&findings, &query.scope));
             }
             report::json(&findings, args.limit)
         }

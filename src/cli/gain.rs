@@ -8,7 +8,7 @@ use crate::stats::report::{self, Views};
 use crate::text::table::Look;
 use crate::{Context, Error, Exit, Result, config, warn};
 
-/// Show how many tokens of shell output rtk has saved
+/// Show what share of the tool results that it saw rtk has saved
 ///
 /// The baseline is what the agent would have shown the model after its own cut. Recalls and raw
 /// re-runs are charged against the saving.
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<Exit> {
         warn("nothing new is recorded: `tracking.enabled` is false in the config");
     }
     if args.quota || args.tier.is_some() {
-        warn("no share of a plan's quota is given: shell output is only a part of what a plan counts");
+        warn("no share of a plan's quota is given: tool results are only a part of what a plan counts");
     }
     if args.shadow || args.pipeline.is_some() {
         warn("`--pipeline` and `--shadow` have no effect: there is no model proxy here");

@@ -42,5 +42,7 @@ fn compacted(request: &Request, output: &[u8]) -> Option<Vec<u8>> {
     let compact = || compact::whole(request, output, config::get(), &mut OnDisk).ok();
     let compacted =
         panic::catch_unwind(AssertUnwindSafe(|| if config::disabled() { None } else { compact() }));
-    Some(compacted.ok()??.text)
+    let compacted = compacted.ok().flatten();
+    compact::record(request, output, compacted.as_ref());
+    Some(compacted?.text)
 }

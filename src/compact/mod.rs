@@ -9,6 +9,7 @@ mod choose;
 mod fold;
 mod parts;
 mod recipes;
+mod recorded;
 mod request;
 mod stage;
 mod stored;
@@ -16,6 +17,7 @@ mod voices;
 mod whole;
 
 pub use choose::{Choice, Filter, Reason, Site, Streams, choose};
+pub use recorded::record;
 pub use request::{MOST_BYTES, Request, Tool};
 pub use stored::{Imaginary, OnDisk, Store};
 pub use whole::{Compacted, whole};

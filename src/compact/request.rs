@@ -19,6 +19,19 @@ pub enum Tool {
     Other,
 }
 
+impl Tool {
+    /// How reports name it. The shell's results are named after their commands.
+    pub fn built_in_label(self) -> Option<&'static str> {
+        match self {
+            Tool::Bash => None,
+            Tool::Read => Some("(read tool)"),
+            Tool::Grep => Some("(grep tool)"),
+            Tool::Glob => Some("(glob tool)"),
+            Tool::Other => Some("(other tool)"),
+        }
+    }
+}
+
 /// All but the output itself.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

@@ -10,12 +10,15 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 
 use super::Totals;
+use super::overlap::{self, Entry};
 use crate::Result;
 use crate::store::journal::{self, Kind, Record, cut};
 
 /// A raw run this many seconds after the same command was compacted is a re-run.
 const RERUN_WINDOW: u64 = 10 * 60;
 const HISTORY: usize = 20;
+/// A whole result may amend this many records before it, so those are added up later.
+const UNSETTLED: usize = 64;
 /// Every time zone's midnight falls on a quarter of an hour.
 const QUARTER: u64 = 15 * 60;
 
@@ -49,6 +52,7 @@ struct LastCall {
     time: u64,
     project: u64,
     tokens: u64,
+    bytes: u64,
 }
 
 struct Tool {
@@ -77,7 +81,7 @@ pub struct Ledger {
     tools: Vec<Tool>,
     tool_index: HashMap<String, usize>,
     quarters: BTreeMap<u64, Totals>,
-    recent: VecDeque<(u64, Kind, usize, u8, Totals)>,
+    recent: VecDeque<Entry>,
     answer: Answer,
     hasher: RandomState,
 }
@@ -86,7 +90,20 @@ impl Ledger {
     pub fn of_journal(project: Option<PathBuf>) -> Result<Self> {
         let mut ledger = Self { project, ..Self::default() };
         ledger.unreadable = journal::read(|record| ledger.add(record))?;
+        ledger.close();
         Ok(ledger)
+    }
+
+    fn close(&mut self) {
+        for at in 0..self.recent.len() {
+            self.settle(self.recent[at]);
+        }
+    }
+
+    fn settle(&mut self, Entry { time, tool, totals, .. }: Entry) {
+        self.total += totals;
+        self.tools[tool].totals += totals;
+        *self.quarters.entry(time / QUARTER).or_default() += totals;
     }
 
     fn add(&mut self, record: &Record) {
@@ -95,28 +112,42 @@ impl Ledger {
         }
         let tool = self.tool(record.label);
         let project = self.hasher.hash_one(record.project);
-        let totals = match record.kind {
+        let mut entry = Entry::of(record, tool);
+        entry.totals = match record.kind {
             Kind::Call => {
-                let call = LastCall { time: record.time, project, tokens: record.raw_tokens };
+                let call = LastCall {
+                    time: record.time,
+                    project,
+                    tokens: record.raw_tokens,
+                    bytes: record.raw_bytes,
+                };
                 self.tools[tool].by_tag.insert(record.tag, call);
                 self.credit(record)
+            }
+            Kind::Result | Kind::BuiltIn => {
+                let rest = overlap::rest_of(record, self.recent.make_contiguous());
+                self.capped += u64::from(rest.is_capped);
+                if rest.totals == Totals::default() {
+                    return;
+                }
+                rest.totals
             }
             Kind::Recall => Totals { recalls: 1, charged: record.shown_tokens, ..Totals::default() },
             // rtk does not see a raw run's output, so it is taken to be as long as before.
             Kind::Raw => match self.tools[tool].by_tag.get(&record.tag) {
                 Some(call) if call.project == project && record.time.abs_diff(call.time) <= RERUN_WINDOW => {
+                    entry.shown_bytes = call.bytes.min(cut::limit(record.agent, false));
                     Totals { reruns: 1, charged: call.tokens, ..Totals::default() }
                 }
                 _ => return,
             },
         };
-        self.total += totals;
-        self.tools[tool].totals += totals;
-        *self.quarters.entry(record.time / QUARTER).or_default() += totals;
-        if self.recent.len() == HISTORY {
-            self.recent.pop_front();
+        if self.recent.len() == UNSETTLED
+            && let Some(oldest) = self.recent.pop_front()
+        {
+            self.settle(oldest);
         }
-        self.recent.push_back((record.time, record.kind, tool, record.status, totals));
+        self.recent.push_back(entry);
     }
 
     fn tool(&mut self, label: &str) -> usize {
@@ -149,6 +180,7 @@ impl Ledger {
             shown: within_limit(record.shown_tokens, record.shown_bytes, &mut self.answer.shown_bytes),
             failures: u64::from(record.status != 0),
             millis: record.millis,
+            timed: 1,
             ..Totals::default()
         }
     }
@@ -173,7 +205,8 @@ impl Ledger {
     /// The last records, oldest first.
     pub fn recent(&self) -> Vec<Recent> {
         let zone = TimeZone::system();
-        let rows = self.recent.iter().map(|&(time, kind, tool, status, totals)| {
+        let rows = self.recent.iter().skip(self.recent.len().saturating_sub(HISTORY));
+        let rows = rows.map(|&Entry { time, kind, tool, status, totals, .. }| {
             let label = self.tools[tool].label.clone();
             Recent { time: local(&zone, time), kind, label, status, totals }
         });
@@ -208,6 +241,7 @@ mod tests {
     fn total(records: &[Record]) -> Totals {
         let mut ledger = Ledger::default();
         records.iter().for_each(|record| ledger.add(record));
+        ledger.close();
         ledger.total
     }
 
@@ -232,6 +266,57 @@ mod tests {
         assert_eq!(total(&[in_loop; 3]).baseline, 7_500);
         assert_eq!(total(&[in_loop, Record { answer: 6, ..call() }]).baseline, 10_000);
         assert_eq!(total(&[in_loop, Record { time: 1005, ..in_loop }]).baseline, 10_000);
+    }
+
+    /// It holds the output of `call()`, and 2,000 tokens more.
+    fn result() -> Record<'static> {
+        let (raw_bytes, raw_tokens) = (12_000, 3_000);
+        Record {
+            kind: Kind::Result,
+            raw_bytes,
+            shown_bytes: raw_bytes,
+            raw_tokens,
+            shown_tokens: raw_tokens,
+            ..call()
+        }
+    }
+
+    fn figures(records: &[Record]) -> (u64, u64, u64) {
+        let total = total(records);
+        (total.commands, total.baseline, total.spent())
+    }
+
+    #[test]
+    fn what_a_link_printed_counts_once() {
+        let trimmed = Record { raw_bytes: 3_999, raw_tokens: 999, shown_tokens: 999, ..result() };
+        assert_eq!(figures(&[call(), trimmed]), (1, 5_000, 999));
+        assert_eq!(figures(&[call(), result()]), (1, 7_000, 3_000));
+        assert_eq!(figures(&[call(), result(), result()]), (2, 10_000, 6_000));
+        let folded = Record { shown_bytes: 80, shown_tokens: 20, ..result() };
+        assert_eq!(figures(&[call(), folded]), (1, 7_000, 20));
+        let recall = Record { kind: Kind::Recall, shown_bytes: 12_000, shown_tokens: 3_000, ..call() };
+        assert_eq!(figures(&[call(), trimmed, recall, result()]), (1, 5_000, 3_999));
+    }
+
+    #[test]
+    fn a_result_holds_no_call_of_another_agent_time_or_answer() {
+        let call = Record { agent: "pi", answer: 5, ..call() };
+        let result = Record { agent: "pi", ..result() };
+        assert_eq!(figures(&[call, result]).0, 1);
+        for other in [
+            Record { agent: "claude", ..result },
+            Record { time: 2_000, ..result },
+            Record { answer: 6, ..result },
+            Record { kind: Kind::BuiltIn, ..result },
+        ] {
+            assert_eq!(figures(&[call, other]), (2, 8_000, 4_000), "{other:?}");
+        }
+    }
+
+    #[test]
+    fn a_result_and_its_links_share_the_agents_cut() {
+        let long = Record { raw_bytes: 28_000, raw_tokens: 7_000, ..call() };
+        assert_eq!(figures(&[long, result()]), (1, 7_500, 3_000));
     }
 
     #[test]

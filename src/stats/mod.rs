@@ -3,6 +3,7 @@
 pub mod discover;
 pub mod export;
 pub mod ledger;
+mod overlap;
 pub mod report;
 mod totals;
 

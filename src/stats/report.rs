@@ -13,7 +13,7 @@ use crate::text::table::{Look, columns, counted, header, short};
 pub const METHOD: &str = "\
 Tokens are estimated from the words, numbers and symbols in the text.
 The baseline is what the agent would have shown after its own cut.
-This is the output of filtered shell commands only, not your bill.";
+This counts the results of shell commands, reads and searches, not your bill.";
 const TOP_TOOLS: usize = 10;
 const GRAPH_DAYS: i64 = 30;
 
@@ -32,9 +32,11 @@ pub fn text(ledger: &Ledger, views: &Views, look: Look) -> String {
     let place = place.unwrap_or_default();
     let mut parts = Vec::new();
     if ledger.total == Totals::default() {
-        parts.push(format!("No compacted command is recorded{place}. `rtk doctor` checks the set-up.\n"));
+        parts.push(format!("No result is recorded{place}. `rtk doctor` checks the set-up.\n"));
     } else {
-        parts.push(look.heading(&format!("Tokens of shell output{place}")) + &summary(ledger, look));
+        let (percent, results) = (ledger.total.percent(), counted(ledger.total.commands, "result"));
+        let headline = format!("rtk saved {percent:.1}% of the tokens in {results}{place}, changed or not");
+        parts.push(look.heading(&headline) + &summary(ledger, look));
         parts.extend((views.periods.is_empty() || views.all_tools).then(|| tools(ledger, views, look)));
         parts.extend((views.charges || ledger.total.charged > 0).then(|| charges(ledger, views, look)));
         parts.extend(views.failures.then(|| failures(ledger, look)));
@@ -56,7 +58,6 @@ fn summary(ledger: &Ledger, look: Look) -> String {
     let causes = format!("{}, {}", counted(total.recalls, "recall"), counted(total.reruns, "raw re-run"));
     let bar = if look.terminal { look.bar(total.saved(), total.baseline) } else { String::new() };
     let rows = [
-        row("Commands", total.commands.to_string(), String::new()),
         row("Without rtk", short(total.baseline), if ledger.capped > 0 { capped } else { String::new() }),
         row("With rtk", short(total.shown), String::new()),
         row("Charged back", short(total.charged), causes),
@@ -162,10 +163,10 @@ fn history(ledger: &Ledger, look: Look) -> String {
     let mut table = vec![header(&["Time", "Tool", "Before", "After", "Saved"])];
     table.extend(ledger.recent().into_iter().map(|entry| {
         let note = match (entry.kind, entry.status) {
-            (Kind::Call, 0) => String::new(),
-            (Kind::Call, status) => format!("exit {status}"),
             (Kind::Raw, _) => "raw re-run".to_owned(),
             (Kind::Recall, _) => "recall".to_owned(),
+            (_, 0) => String::new(),
+            (_, status) => format!("exit {status}"),
         };
         let (time, sum) = (entry.time.strftime("%Y-%m-%d %H:%M").to_string(), entry.totals);
         vec![time, entry.label, short(sum.baseline), short(sum.spent()), short(sum.saved()), note]

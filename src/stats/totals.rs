@@ -14,6 +14,8 @@ pub struct Totals {
     pub reruns: u64,
     pub failures: u64,
     pub millis: u64,
+    /// The commands that rtk ran itself, so that it knows how long they took.
+    pub timed: u64,
 }
 
 impl Totals {
@@ -32,7 +34,7 @@ impl Totals {
     }
 
     pub fn mean_millis(&self) -> u64 {
-        self.millis / self.commands.max(1)
+        self.millis / self.timed.max(1)
     }
 }
 
@@ -46,5 +48,6 @@ impl AddAssign for Totals {
         self.reruns += other.reruns;
         self.failures += other.failures;
         self.millis += other.millis;
+        self.timed += other.timed;
     }
 }

@@ -1,82 +1,61 @@
 //! Claude Code's transcripts: a `tool_use` block in one line, and its `tool_result` in a later one.
+//! A sub-agent has a file of its own.
 
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::transcript::{Exchange, Session, text_of};
+use super::transcript::{Exchange, Session, text, texts_of};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Line<'a> {
     #[serde(rename = "type")]
     kind: Option<String>,
+    subtype: Option<String>,
     cwd: Option<String>,
     timestamp: Option<Value>,
+    uuid: Option<String>,
+    parent_uuid: Option<String>,
     #[serde(borrow)]
     message: Option<&'a RawValue>,
-    #[serde(borrow, rename = "toolUseResult")]
-    details: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-struct Message<'a> {
-    #[serde(borrow)]
-    content: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-struct Block<'a> {
-    id: Option<String>,
-    name: Option<String>,
-    #[serde(borrow)]
-    input: Option<&'a RawValue>,
-    tool_use_id: Option<String>,
-    #[serde(borrow)]
-    content: Option<&'a RawValue>,
-    is_error: Option<bool>,
 }
 
 pub fn read_line(session: &mut Session, line: &[u8]) -> serde_json::Result<()> {
     let line: Line = serde_json::from_slice(line)?;
-    session.folder = session.folder.take().or(line.cwd);
+    session.folder = session.folder.take().or(line.cwd.clone());
+    let branches = line.uuid.is_some() && line.parent_uuid != session.latest;
+    session.latest = line.uuid.or(session.latest.take());
+    session.context += u64::from(line.subtype.is_some_and(|it| it.ends_with("compact_boundary")));
     let Some(message) = line.message.filter(|_| matches!(line.kind.as_deref(), Some("user" | "assistant")))
     else {
         return Ok(());
     };
-    let content = serde_json::from_str::<Message>(message.get())?.content;
-    let Some(blocks) = content.filter(|content| content.get().starts_with('[')) else { return Ok(()) };
-    for block in serde_json::from_str::<Vec<Block>>(blocks.get())? {
-        if let (Some("Bash"), Some(id)) = (block.name.as_deref(), block.id) {
-            let input = value(block.input)?;
-            let command = input["command"].as_str().unwrap_or_default().to_owned();
-            let time = line.timestamp.as_ref().and_then(Value::as_str).map(str::to_owned);
-            session.start(Exchange { id, time, command, ..Exchange::default() });
-        } else if let Some(mut call) = block.tool_use_id.and_then(|id| session.take(&id)) {
-            let mut seen = text_of(&value(block.content)?);
-            if block.is_error == Some(true) {
-                (call.status, seen) = without_status(&seen);
-            }
-            call.output = if seen.starts_with("<persisted-output>") {
-                value(line.details)?["stdout"].as_str().unwrap_or(&seen).to_owned()
-            } else {
-                // Claude Code trims the last newline.
-                seen.extend((!seen.is_empty() && !seen.ends_with('\n')).then_some('\n'));
-                seen.clone()
-            };
-            session.finished.push(Exchange { seen: Some(seen), ..call });
+    let message: Value = serde_json::from_str(message.get())?;
+    let blocks = message["content"].as_array().map_or(&[][..], Vec::as_slice);
+    // A prompt that does not follow the latest entry comes after a rewind. Parallel calls branch too.
+    let is_prompt =
+        line.kind.as_deref() == Some("user") && blocks.iter().all(|it| it["type"] != "tool_result");
+    session.context += u64::from(is_prompt && branches);
+    let time = line.timestamp.as_ref().and_then(Value::as_str);
+    for block in blocks {
+        if let Some(mut call) =
+            Exchange::of_call(text(&block["id"]), time, text(&block["name"]), &block["input"])
+        {
+            call.request.cwd = line.cwd.as_ref().map(Into::into);
+            session.start(call);
+        } else if let Some(call) = block["tool_use_id"].as_str().and_then(|id| session.take(id)) {
+            let seen = texts_of(&block["content"]).join("\n");
+            let (status, output) =
+                if block["is_error"] == true { without_status(&seen) } else { (0, &*seen) };
+            let is_preview = output.starts_with("<persisted-output>");
+            session.finish(Exchange { is_preview, ..call }, output, Some(status));
         }
     }
     Ok(())
 }
 
-fn value(raw: Option<&RawValue>) -> serde_json::Result<Value> {
-    serde_json::from_str(raw.map_or("null", RawValue::get))
-}
-
-fn without_status(text: &str) -> (u8, String) {
+fn without_status(text: &str) -> (i64, &str) {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    match first.strip_prefix("Exit code ").and_then(|code| code.parse().ok()) {
-        Some(status) => (status, rest.to_owned()),
-        None => (1, text.to_owned()),
-    }
+    first.strip_prefix("Exit code ").and_then(|code| code.parse().ok()).map_or((1, text), |code| (code, rest))
 }

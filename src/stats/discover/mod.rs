@@ -1,34 +1,47 @@
-//! `rtk discover`: replays the outputs in agents' transcripts through the filters. Nothing is run.
+//! `rtk discover`: replays the results in agents' transcripts as an install would treat them.
+//!
+//! ```text
+//! sources -> an agent's reader -> replay -> findings, by shape -> report
+//! ```
 
 mod claude;
 mod codex;
+mod copilot;
+mod findings;
+mod opencode;
+mod pi;
 mod progress;
+mod recording;
 mod replay;
 pub mod report;
+mod shape;
 mod sources;
 mod transcript;
 
-use std::collections::BTreeMap;
-use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
 
+use findings::Findings;
 use jiff::Timestamp;
 use progress::Progress;
-use replay::{Outcome, Reason};
-use sources::{AGENTS, Transcript};
+use sources::{Sources, Transcript};
 use transcript::{Exchange, Session};
 
-use super::Totals;
+use crate::compact::Imaginary;
 use crate::store::journal::{self, DAY};
-use crate::warn;
+use crate::{Result, warn};
 
-/// Past this many names, uncovered commands share one row.
-const MOST_NAMES: usize = 2000;
 /// Slots in the table of calls already counted. It is fixed, so that memory does not grow.
 const REMEMBERED: usize = 1 << 18;
+
+pub struct Query {
+    pub scope: Scope,
+    pub days: u64,
+    pub agent: Option<String>,
+    /// A folder to read in place of the agents' own.
+    pub recordings: Option<PathBuf>,
+}
 
 pub enum Scope {
     All,
@@ -52,122 +65,102 @@ impl Scope {
     }
 }
 
-#[derive(Default)]
-pub struct Findings {
-    pub days: u64,
-    pub searched: Vec<PathBuf>,
-    pub sessions: BTreeMap<&'static str, u64>,
-    pub sessions_elsewhere: u64,
-    /// Every command, covered or not.
-    pub total: Totals,
-    pub covered: BTreeMap<String, Totals>,
-    pub uncovered: BTreeMap<(String, Reason), Totals>,
-    pub through_rtk: u64,
-    pub bypassed: BTreeMap<String, u64>,
-    /// Calls that a resumed or forked session copied from another.
-    pub copies: u64,
-    pub unreadable_lines: u64,
-    pub unreadable_files: u64,
-}
-
 struct Scan<'a> {
     scope: &'a Scope,
     since: u64,
     findings: Findings,
     progress: Progress,
-    /// A hash of a call, and one of the transcript that it was in.
+    store: Imaginary,
+    /// A hash of a call, and the number of the transcript that it was in.
     counted: Vec<[u32; 2]>,
     hasher: RandomState,
 }
 
-pub fn scan(scope: &Scope, days: u64) -> Findings {
-    let since = journal::now().saturating_sub(days.saturating_mul(DAY));
-    let (mut findings, mut transcripts) = (Findings { days, ..Findings::default() }, Vec::new());
-    for agent in &AGENTS {
-        let folders = agent.folders();
-        for folder in &folders {
-            agent.collect(folder, UNIX_EPOCH + Duration::from_secs(since), &mut transcripts);
-        }
-        findings.searched.extend(folders.into_iter().next());
-        findings.sessions.insert(agent.name, 0);
-    }
-    let progress = Progress::new(transcripts.iter().map(|transcript| transcript.size).sum());
-    let counted = vec![[0; 2]; REMEMBERED];
-    let mut scan = Scan { scope, since, findings, progress, counted, hasher: RandomState::new() };
-    for transcript in &transcripts {
-        if let Err(error) = scan.read(transcript) {
+pub fn scan(query: &Query) -> Result<Findings> {
+    let since = journal::now().saturating_sub(query.days.saturating_mul(DAY));
+    let is_wanted = |agent: &str| query.agent.as_ref().is_none_or(|wanted| wanted == agent);
+    let Sources { transcripts, searched, unreadable } = match &query.recordings {
+        Some(folder) => Sources::of_recordings(is_wanted, folder)?,
+        None => Sources::of_agents(is_wanted, since),
+    };
+    let findings = Findings {
+        days: query.recordings.is_none().then_some(query.days),
+        agents: searched.iter().map(|(agent, _)| (agent.to_string(), Default::default())).collect(),
+        searched: searched.into_iter().map(|(_, folder)| folder).collect(),
+        unreadable_files: unreadable,
+        ..Findings::default()
+    };
+    let mut scan = Scan {
+        scope: &query.scope,
+        since,
+        findings,
+        progress: Progress::new(transcripts.iter().map(Transcript::size).sum()),
+        store: Imaginary::default(),
+        counted: vec![[0; 2]; REMEMBERED],
+        hasher: RandomState::new(),
+    };
+    for (number, transcript) in (0..).zip(&transcripts) {
+        if let Err(error) = scan.read(transcript, number) {
             warn(format!("cannot read `{}`: {error}", transcript.path.display()));
             scan.findings.unreadable_files += 1;
         }
     }
-    scan.findings
+    Ok(scan.findings)
 }
 
 impl Scan<'_> {
-    fn read(&mut self, transcript: &Transcript) -> io::Result<()> {
-        let mut reader = BufReader::with_capacity(256 << 10, File::open(&transcript.path)?);
+    fn read(&mut self, transcript: &Transcript, number: u32) -> io::Result<()> {
+        let mut reader = BufReader::with_capacity(256 << 10, transcript.open()?);
         let parent = transcript.path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        let (mut session, mut line, mut left) = (Session::default(), Vec::new(), transcript.size);
-        let (mut in_scope, mut unreadable) = (None, 0);
-        while in_scope != Some(false) {
-            let length = transcript::next_line(&mut reader, &mut line)?;
-            left = left.saturating_sub(length);
+        let (mut session, mut line, mut left) = (Session::default(), Vec::new(), transcript.size());
+        let (mut in_scope, mut length) = (None, 1);
+        while in_scope != Some(false) && length > 0 {
+            length = transcript::next_line(&mut reader, &mut line)?;
+            left -= length;
             self.progress.advance(length);
             let text = line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&line).trim_ascii();
-            unreadable +=
-                u64::from(!text.is_empty() && (transcript.agent.read_line)(&mut session, text).is_err());
-            if length == 0 {
-                // Commands that were still running count with the output that they had.
-                session.finished.extend(session.pending.drain(..).filter(|call| call.seen.is_some()));
-            }
+            let is_unreadable = !text.is_empty() && (transcript.read_line)(&mut session, text).is_err();
+            self.findings.unreadable_lines += u64::from(is_unreadable);
             if in_scope.is_none() && (session.folder.is_some() || !session.finished.is_empty() || length == 0)
             {
                 in_scope = Some(self.scope.covers(session.folder.as_deref().unwrap_or(&parent)));
             }
-            for exchange in session.finished.drain(..).filter(|_| in_scope == Some(true)) {
-                self.count(&exchange, transcript, session.folder.as_deref());
-            }
-            if length == 0 {
-                break;
+            for mut exchange in session.finished.drain(..).filter(|_| in_scope == Some(true)) {
+                let request = &mut exchange.request;
+                // Recordings of Codex's code mode are listed apart.
+                request.agent = transcript.agent.trim_end_matches("-script").into();
+                request.conversation = Some(format!("{number} {}", session.context));
+                request.cwd = request.cwd.take().or(session.folder.as_ref().map(Into::into));
+                if self.counts(&exchange, number) {
+                    let (totals, reason) = replay::replay(&exchange, &mut self.store);
+                    self.findings.add(&transcript.agent, &exchange, totals, reason);
+                }
             }
         }
         self.progress.advance(left);
-        self.findings.unreadable_lines += unreadable;
         if in_scope == Some(true) {
-            *self.findings.sessions.entry(transcript.agent.name).or_default() += 1;
+            self.findings.agents.entry(transcript.agent.clone()).or_default().sessions += 1;
         } else {
             self.findings.sessions_elsewhere += 1;
         }
         Ok(())
     }
 
-    fn count(&mut self, exchange: &Exchange, transcript: &Transcript, folder: Option<&str>) {
-        let time = exchange.time.as_ref().and_then(|time| time.parse::<Timestamp>().ok());
-        if time.is_some_and(|time| time.as_second() < self.since as i64) {
-            return;
+    /// Not if it is too old, or a copy of one in another transcript.
+    fn counts(&mut self, exchange: &Exchange, transcript: u32) -> bool {
+        let Some(time) = exchange.time.as_ref().and_then(|time| time.parse::<Timestamp>().ok()) else {
+            return true;
+        };
+        if time.as_second() < self.since as i64 {
+            return false;
         }
-        let hash = self.hasher.hash_one((&exchange.id, &exchange.time, &exchange.command, folder));
-        let [call, file] = [hash >> 32, self.hasher.hash_one(&transcript.path)].map(|hash| hash as u32);
-        let (slot, findings) = (&mut self.counted[hash as usize % REMEMBERED], &mut self.findings);
-        if time.is_some() && slot[0] == call && slot[1] != file {
-            findings.copies += 1;
-            return;
+        let hash = self.hasher.hash_one((&exchange.id, time, &exchange.request.input, &exchange.request.cwd));
+        let (slot, call) = (&mut self.counted[hash as usize % REMEMBERED], (hash >> 32) as u32);
+        if slot[0] == call && slot[1] != transcript {
+            self.findings.copies += 1;
+            return false;
         }
-        *slot = [call, file];
-        let (outcome, totals) =
-            replay::replay(exchange, transcript.agent.name, Path::new(folder.unwrap_or("/")));
-        findings.total += totals;
-        match outcome {
-            Outcome::Covered(label) => *findings.covered.entry(label).or_default() += totals,
-            Outcome::Uncovered(name, reason) => {
-                let mut key = (name, reason);
-                if findings.uncovered.len() >= MOST_NAMES && !findings.uncovered.contains_key(&key) {
-                    key.0 = "(others)".to_owned();
-                }
-                *findings.uncovered.entry(key).or_default() += totals;
-            }
-            Outcome::ThroughRtk => findings.through_rtk += 1,
-            Outcome::Bypassed(label) => *findings.bypassed.entry(label).or_default() += 1,
-        }
+        *slot = [call, transcript];
+        true
     }
 }

@@ -1,52 +1,50 @@
 //! The findings as text and as JSON.
 
-use std::cmp::Reverse;
-
 use serde_json::{Value, json};
 
-use super::replay::Reason;
 use super::{Findings, Scope};
-use crate::stats::Totals;
 use crate::stats::export::rounded;
 use crate::stats::report::{METHOD, savings};
+use crate::store::journal::printable;
 use crate::text::table::{Look, columns, counted, header, short};
 
-impl Findings {
-    fn sessions_scanned(&self) -> u64 {
-        self.sessions.values().sum()
-    }
-
-    fn best_covered(&self) -> Vec<(&String, Totals)> {
-        let mut rows: Vec<_> = self.covered.iter().map(|(label, sum)| (label, *sum)).collect();
-        rows.sort_by_key(|(_, sum)| Reverse(sum.saved()));
-        rows
-    }
-
-    fn dearest_uncovered(&self) -> Vec<(&(String, Reason), &Totals)> {
-        let mut rows: Vec<_> = self.uncovered.iter().collect();
-        rows.sort_by_key(|(_, sum)| Reverse(sum.baseline));
-        rows
-    }
-}
-
 pub fn json(findings: &Findings, limit: usize) -> String {
-    let supported = findings.best_covered().into_iter().take(limit).map(|(label, sum)| {
+    let supported = findings.best_saved().into_iter().take(limit).map(|(label, sum)| {
         json!({
             "command": label,
-            "rtk_equivalent": format!("rtk {label}"),
+            "rtk_equivalent": (!label.starts_with('(')).then(|| format!("rtk {label}")),
             "count": sum.commands,
             "input_tokens": sum.baseline,
             "estimated_savings_tokens": sum.saved(),
             "estimated_savings_pct": rounded(sum.percent()),
         })
     });
-    let unsupported = findings.dearest_uncovered().into_iter().take(limit).map(|((name, reason), sum)| {
-        json!({ "base_command": name, "count": sum.commands, "input_tokens": sum.baseline, "reason": reason.text() })
+    let unsupported = findings.dearest_raw().into_iter().take(limit).map(|(name, reason, sum)| {
+        json!({ "base_command": name, "count": sum.commands, "input_tokens": sum.baseline, "reason": reason.to_string() })
     });
-    let agents =
-        findings.sessions.iter().map(|(agent, count)| (agent.to_string(), json!({ "sessions": count })));
+    let left = findings.dearest_left().into_iter().take(limit).map(|(name, row)| {
+        json!({
+            "shape": name,
+            "count": row.all.commands,
+            "input_tokens": row.all.baseline,
+            "left_tokens": row.all.shown,
+            "share_pct": rounded(findings.share(row)),
+            "reason": row.reason().map(ToString::to_string),
+        })
+    });
+    let by_agent = findings.agents.iter().filter(|(_, it)| it.all.commands > 0).map(|(name, it)| {
+        json!({
+            "agent": name,
+            "count": it.all.commands,
+            "input_tokens": it.all.baseline,
+            "savings_pct": rounded(it.all.percent()),
+            "shell_input_tokens": it.shell.baseline,
+            "shell_savings_pct": rounded(it.shell.percent()),
+        })
+    });
+    let agents = findings.agents.iter().map(|(name, it)| (name.clone(), json!({ "sessions": it.sessions })));
     let root = json!({
-        "sessions_scanned": findings.sessions_scanned(),
+        "sessions_scanned": findings.sessions(),
         "total_commands": findings.total.commands,
         "already_rtk": findings.through_rtk,
         // Nothing here is inferred from the date of an install, so these three are constant.
@@ -59,11 +57,13 @@ pub fn json(findings: &Findings, limit: usize) -> String {
         "savings_pct": rounded(findings.total.percent()),
         "supported": supported.collect::<Value>(),
         "unsupported": unsupported.collect::<Value>(),
+        "left": left.collect::<Value>(),
+        "by_agent": by_agent.collect::<Value>(),
         "parse_errors": findings.unreadable_lines,
         "unreadable_files": findings.unreadable_files,
         "copied_commands": findings.copies,
-        "rtk_disabled_count": findings.bypassed.values().sum::<u64>(),
-        "rtk_disabled_examples": findings.bypassed.keys().take(limit).collect::<Vec<_>>(),
+        "rtk_disabled_count": findings.bypassed().map(|(_, count)| count).sum::<u64>(),
+        "rtk_disabled_examples": findings.bypassed().map(|(name, _)| name).take(limit).collect::<Vec<_>>(),
         "agent_status": Value::Object(agents.collect()),
         "method": METHOD.replace('\n', " "),
     });
@@ -72,8 +72,10 @@ pub fn json(findings: &Findings, limit: usize) -> String {
 
 /// Says what was searched, and how to search more widely.
 pub fn nothing_found(findings: &Findings, scope: &Scope) -> String {
-    let days = counted(findings.days, "day");
-    match (findings.sessions_scanned(), findings.sessions_elsewhere, scope) {
+    let Some(days) = findings.days.map(|days| counted(days, "day")) else {
+        return "No tool result was found in the recordings that were asked for.".into();
+    };
+    match (findings.sessions(), findings.sessions_elsewhere, scope) {
         (0, elsewhere @ 1.., Scope::Below(_) | Scope::Named(_)) => format!(
             "Nothing was scanned: this project has no session in the last {days}. \
              Other projects have {elsewhere}: add `--all`."
@@ -82,7 +84,7 @@ pub fn nothing_found(findings: &Findings, scope: &Scope) -> String {
             let places: Vec<_> =
                 findings.searched.iter().map(|folder| folder.display().to_string()).collect();
             let places = if places.is_empty() {
-                "(HOME is not set)".to_owned()
+                "(HOME is not set, or rtk cannot read this agent's)".to_owned()
             } else {
                 format!("in {}", places.join(" or "))
             };
@@ -91,7 +93,7 @@ pub fn nothing_found(findings: &Findings, scope: &Scope) -> String {
             )
         }
         (sessions, ..) => {
-            format!("No shell command was found in {} of the last {days}.", counted(sessions, "session"))
+            format!("No tool result was found in {} of the last {days}.", counted(sessions, "session"))
         }
     }
 }
@@ -104,40 +106,57 @@ pub fn text(findings: &Findings, scope: &Scope, limit: usize, look: Look) -> Str
     let more = |rows: usize| {
         if rows > limit { format!("and {} more: --limit {rows}\n", rows - limit) } else { String::new() }
     };
+    let days = findings.days.map_or(String::new(), |days| format!(" of the last {}", counted(days, "day")));
     let mut parts = vec![format!(
-        "{} in {} of the last {} gave the model {} tokens.\nrtk would have saved {} of them ({:.1}%), before any recall.\n",
-        counted(total.commands, "shell command"),
-        counted(findings.sessions_scanned(), "session"),
-        counted(findings.days, "day"),
+        "{} in {}{days} gave the model {} tokens.\nrtk would have saved {} of them ({:.1}%), before any recall.\n",
+        counted(total.commands, "tool result"),
+        counted(findings.sessions(), "session"),
         short(total.baseline),
         short(total.saved()),
         total.percent(),
     )];
-    let covered = findings.best_covered();
-    if !covered.is_empty() {
-        let table = savings("Command", &covered[..limit.min(covered.len())], look);
-        parts.push(look.heading("Replayed through the filters") + &table + &more(covered.len()));
+    parts.push(look.heading("By agent") + &agents(findings));
+    let saved = findings.best_saved();
+    if !saved.is_empty() {
+        let table = savings("Shape", &saved[..limit.min(saved.len())], look);
+        parts.push(look.heading("What rtk would have saved") + &table + &more(saved.len()));
     }
-    if !findings.uncovered.is_empty() {
-        let mut table = vec![header(&["Command", "Calls", "Tokens", "Why"])];
-        table.extend(findings.dearest_uncovered().into_iter().take(limit).map(|((name, reason), sum)| {
-            vec![name.clone(), sum.commands.to_string(), short(sum.baseline), reason.text().to_owned()]
-        }));
-        parts.push(
-            look.heading("Not covered, dearest first")
-                + &columns("<>>", &table)
-                + &more(findings.uncovered.len()),
-        );
-    }
+    parts.push(
+        look.heading("What is left, dearest first") + &left(findings, limit) + &more(findings.shapes.len()),
+    );
     parts.push(format!("{}{METHOD}\n", notes(findings)));
     parts.join("\n")
 }
 
+fn agents(findings: &Findings) -> String {
+    let mut table = vec![header(&["Agent", "Sessions", "Tokens", "Saved", "Shell tokens", "Saved"])];
+    table.extend(findings.agents.iter().filter(|(_, it)| it.all.commands > 0).map(|(name, it)| {
+        let figures = [it.all, it.shell].map(|sum| [short(sum.baseline), format!("{:.1}%", sum.percent())]);
+        [[printable(name), it.sessions.to_string()], figures[0].clone(), figures[1].clone()].concat()
+    }));
+    columns("<>>>>>", &table)
+}
+
+fn left(findings: &Findings, limit: usize) -> String {
+    let mut table = vec![header(&["Shape", "Calls", "Left", "Share", "Why raw"])];
+    table.extend(findings.dearest_left().into_iter().take(limit).map(|(name, row)| {
+        let (share, reason) = (format!("{:.1}%", findings.share(row)), row.reason().map(ToString::to_string));
+        vec![
+            name.clone(),
+            row.all.commands.to_string(),
+            short(row.all.shown),
+            share,
+            reason.unwrap_or_default(),
+        ]
+    }));
+    columns("<>>>", &table)
+}
+
 fn notes(findings: &Findings) -> String {
     let notes = [
-        (findings.through_rtk, "command", "already went through rtk"),
-        (findings.bypassed.values().sum(), "command", "turned rtk off"),
-        (findings.copies, "command", "copied from another session counted only once"),
+        (findings.through_rtk, "result", "already went through rtk"),
+        (findings.bypassed().map(|(_, count)| count).sum(), "command", "turned rtk off"),
+        (findings.copies, "result", "copied from another session counted only once"),
         (findings.unreadable_lines, "line", "could not be read"),
         (findings.unreadable_files, "file", "could not be read"),
     ];

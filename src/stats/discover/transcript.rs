@@ -1,25 +1,48 @@
-//! Reads the shell commands in a transcript, one line at a time.
+//! What the readers of all agents' transcripts have in common. Each is given one line at a time.
 
 use std::io::{self, BufRead, Read};
 
+use serde_json::Value;
+
+use crate::compact::{Request, Tool};
+
 /// A longer line is counted as unreadable, so that memory has a bound.
 const LINE_CAP: u64 = 16 << 20;
-/// Calls that wait for their result. Only a damaged transcript has more.
-pub const MOST_PENDING: usize = 256;
+/// Calls that wait for their result, or run on. The oldest makes room.
+const MOST_PENDING: usize = 256;
 
-/// One command and its result.
-#[derive(Debug, Default, PartialEq, Eq)]
+pub type Reader = fn(&mut Session, &[u8]) -> serde_json::Result<()>;
+
+/// One tool call and its result.
+#[derive(Clone, Debug, Default)]
 pub struct Exchange {
     pub id: String,
     pub time: Option<String>,
-    pub command: String,
-    /// As much of the output as was recorded.
+    pub request: Request,
+    /// What the model was shown, without the agent's own frame.
     pub output: String,
-    /// What the model was shown, where the transcript has it.
-    pub seen: Option<String>,
-    pub status: u8,
-    /// The model's own script made the call, and may have parsed the output.
-    pub by_script: bool,
+    /// The agent showed only the start of a long output. What rtk would have shown of it is not known.
+    pub is_preview: bool,
+}
+
+impl Exchange {
+    /// `None` unless `name` is the shell, or a tool that reads or searches files.
+    pub fn of_call(id: &str, time: Option<&str>, name: &str, arguments: &Value) -> Option<Self> {
+        let tool = match name.to_ascii_lowercase().as_str() {
+            "bash" => Tool::Bash,
+            "read" | "view" => Tool::Read,
+            "grep" | "rg" => Tool::Grep,
+            "glob" | "find" => Tool::Glob,
+            _ => return None,
+        };
+        let values = arguments.as_object().into_iter().flat_map(|fields| fields.values());
+        let input = match tool {
+            Tool::Bash => arguments["command"].as_str()?.to_owned(),
+            _ => Vec::from_iter(values.filter_map(Value::as_str)).join("\n"),
+        };
+        let request = Request { tool, input, ..Request::default() };
+        Some(Self { id: id.into(), time: time.map(Into::into), request, ..Self::default() })
+    }
 }
 
 /// The state of reading one transcript.
@@ -27,6 +50,10 @@ pub struct Exchange {
 pub struct Session {
     /// The folder in which it started.
     pub folder: Option<String>,
+    /// Goes up whenever the model may have lost earlier results.
+    pub context: u64,
+    /// The name of the latest entry, where each entry names the one that it follows.
+    pub latest: Option<String>,
     pub pending: Vec<Exchange>,
     pub finished: Vec<Exchange>,
 }
@@ -42,6 +69,11 @@ impl Session {
     pub fn take(&mut self, id: &str) -> Option<Exchange> {
         self.pending.iter().rposition(|call| call.id == id).map(|at| self.pending.remove(at))
     }
+
+    pub fn finish(&mut self, mut call: Exchange, output: &str, status: Option<i64>) {
+        call.request.status = status.filter(|_| call.request.tool == Tool::Bash);
+        self.finished.push(Exchange { output: output.into(), ..call });
+    }
 }
 
 /// Reads a line into `line`, and gives its length in the file. Of an overlong line only the start is kept.
@@ -54,7 +86,12 @@ pub fn next_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<u6
 }
 
 /// A tool's result is a string, or a list of blocks with text.
-pub fn text_of(content: &serde_json::Value) -> String {
+pub fn texts_of(content: &Value) -> Vec<&str> {
     let blocks = content.as_array().into_iter().flatten().filter_map(|block| block["text"].as_str());
-    content.as_str().map_or_else(|| blocks.collect::<Vec<_>>().join("\n"), str::to_owned)
+    content.as_str().into_iter().chain(blocks).collect()
+}
+
+/// Empty for anything but a string.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
 }

@@ -1,29 +1,24 @@
 //! How much of an output each agent shows the model. Nothing beyond that can be saved.
 
 use super::Meter;
-use crate::agent::Agent;
+use crate::agent::{Agent, Cut};
+
+fn of(agent: &str) -> Cut {
+    Agent::named(agent).map_or(Cut::USUAL, Agent::cut)
+}
 
 /// The most bytes that `agent` shows of one command's output.
 pub fn limit(agent: &str, failed: bool) -> u64 {
-    match agent {
-        "claude" if failed => 10_000,
-        "codex" | "gemini" => 40_000,
-        "copilot" => 14_000,
-        "opencode" | "pi" | "hermes" => 50_000,
-        _ => 30_000,
-    }
+    let cut = of(agent);
+    cut.failed.filter(|_| failed).unwrap_or(cut.bytes)
 }
 
 /// The estimated tokens of `output` that reach the model.
 pub fn tokens_seen(output: &Meter, agent: &str, failed: bool) -> u64 {
-    let limit = limit(agent, failed);
-    let preview = Agent::named(agent).and_then(Agent::preview).filter(|_| !failed);
-    if let Some(preview) = preview.filter(|preview| output.bytes() > preview.over as u64) {
-        return output.tokens_in(preview.bytes as u64);
-    }
-    let seen = match agent {
-        "opencode" | "pi" => output.bytes_in(2_000).min(limit),
-        _ => limit,
+    let seen = match of(agent) {
+        Cut { failed: Some(bytes), .. } if failed => bytes,
+        Cut { preview: Some(preview), bytes, .. } if output.bytes() > bytes => preview,
+        Cut { lines, bytes, .. } => lines.map_or(bytes, |lines| output.bytes_in(lines).min(bytes)),
     };
     output.tokens_in(seen.min(output.bytes()))
 }
@@ -44,6 +39,7 @@ mod tests {
             ("", false, 12_000),
             ("claude", false, 800),
             ("claude", true, 4_000),
+            ("copilot", true, 360),
             ("codex", true, 16_000),
             ("opencode", false, 4_000),
         ] {

@@ -64,6 +64,10 @@ impl Meter {
         self.bytes
     }
 
+    pub fn tokens(&self) -> u64 {
+        self.tokens_in(self.bytes)
+    }
+
     /// The estimated tokens in `bytes` bytes of this output.
     pub fn tokens_in(&self, bytes: u64) -> u64 {
         (self.cost * bytes).div_ceil(self.sampled().max(1) * TOKEN)

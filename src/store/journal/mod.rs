@@ -1,4 +1,4 @@
-//! One record for each compacted call. It holds sizes, and neither arguments nor output.
+//! One record for each compacted call, and for each whole result. It holds sizes, and neither arguments nor output.
 
 pub mod cut;
 mod files;
@@ -25,6 +25,14 @@ pub enum Event<'a> {
         shown: Meter,
         took: Duration,
         exit: Exit,
+    },
+    /// A tool's whole result, changed or not.
+    Seen {
+        label: &'a str,
+        is_shell: bool,
+        raw: Meter,
+        shown: Meter,
+        status: u8,
     },
     /// About to run raw on request (`rtk bypass`, `RTK_DISABLED=1`), though rtk has a filter for it.
     RawRun {
@@ -60,12 +68,31 @@ pub fn record(event: Event, agent: Option<&str>) {
             answer: answer(),
             ..common
         },
-        Event::RawRun { call, label } => Record { kind: Kind::Raw, label, tag: tag(call), ..common },
+        Event::Seen { label, is_shell, raw, shown, status } => {
+            // A built-in tool has a limit of its own, and has applied it.
+            let tokens =
+                |it| if is_shell { cut::tokens_seen(it, agent, status != 0) } else { Meter::tokens(it) };
+            Record {
+                kind: if is_shell { Kind::Result } else { Kind::BuiltIn },
+                label,
+                raw_bytes: raw.bytes(),
+                shown_bytes: shown.bytes(),
+                raw_tokens: tokens(&raw),
+                shown_tokens: tokens(&shown),
+                status,
+                answer: answer(),
+                ..common
+            }
+        }
+        Event::RawRun { call, label } => {
+            Record { kind: Kind::Raw, label, tag: tag(call), answer: answer(), ..common }
+        }
         Event::Recalled { label, shown } => Record {
             kind: Kind::Recall,
             label,
             shown_bytes: shown.bytes(),
             shown_tokens: shown.tokens_in(shown.bytes().min(cut::limit(agent, false))),
+            answer: answer(),
             ..common
         },
     };

@@ -1,4 +1,4 @@
-//! One line of the journal. `docs/savings.md` describes the format.
+//! One line of the journal. `docs/reference/journal.md` describes the format.
 
 use std::io::Write;
 
@@ -8,8 +8,13 @@ const VERSION: &str = "1";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
+    /// A command that rtk ran and compacted.
     #[default]
     Call,
+    /// The whole result of an agent's shell, which may hold what earlier records have counted.
+    Result,
+    /// The result of an agent's own tool for reading or searching.
+    BuiltIn,
     Raw,
     Recall,
 }
@@ -18,6 +23,8 @@ impl Kind {
     pub fn name(self) -> &'static str {
         match self {
             Kind::Call => "call",
+            Kind::Result => "result",
+            Kind::BuiltIn => "builtin",
             Kind::Raw => "raw",
             Kind::Recall => "recall",
         }
@@ -82,6 +89,8 @@ impl<'a> Record<'a> {
             time: small(field()?)?,
             kind: match field()? {
                 "call" => Kind::Call,
+                "result" => Kind::Result,
+                "builtin" => Kind::BuiltIn,
                 "raw" => Kind::Raw,
                 "recall" => Kind::Recall,
                 _ => return None,

@@ -31,7 +31,7 @@ fn the_replay_saves_what_the_shim_does_and_runs_nothing() {
     sandbox.git_repository();
     let (here, status) = (sandbox.project.to_str().unwrap(), sandbox.bash("git status").ok());
     sandbox.shimmed("git status").ok();
-    let calls = [("git status", status.trim_end()), ("./job --key hunter2 $(touch ran)", "one two three")];
+    let calls = [("git status", &*status), ("./job --key hunter2 $(touch ran)", "one two three")];
     save(&sandbox, "a.jsonl", calls.map(|(command, output)| claude(here, &now(), command, output)).concat());
     sandbox.tool("git", "touch ran");
     let report = json(&sandbox, &["discover"]);
@@ -40,7 +40,7 @@ fn the_replay_saves_what_the_shim_does_and_runs_nothing() {
     assert!(report["total_saved"].as_i64().unwrap() > 0);
     assert_eq!(
         report["unsupported"],
-        json!([{ "base_command": "job", "count": 1, "input_tokens": 4, "reason": "no filter" }])
+        json!([{ "base_command": "job", "count": 1, "input_tokens": 3, "reason": "rtk has no filter for it" }])
     );
     assert!(!sandbox.project.join("ran").exists() && !sandbox.rtk(&["discover"]).ok().contains("hunter2"));
 }
@@ -117,7 +117,7 @@ fn an_empty_scan_says_so() {
     save(&sandbox, "a.jsonl", "{\"type\":\"summary\"}\n");
     assert_eq!(
         sandbox.rtk(&["discover", "-a"]).ok(),
-        "No shell command was found in 1 session of the last 30 days.\n"
+        "No tool result was found in 1 session of the last 30 days.\n"
     );
 }
 
@@ -128,4 +128,59 @@ fn only_a_terminal_gets_a_progress_bar() {
     save(&sandbox, "a.jsonl", claude("/src/shop", &now(), "job", "done"));
     assert!(sandbox.bash("script -qec 'rtk discover -a' /dev/null").ok().contains("##] 100%"));
     assert_eq!(sandbox.rtk(&["discover", "-a"]).stderr, "");
+}
+
+fn orders() -> String {
+    (0..40).map(|n| format!("order {} has no address\n", n * n * 7919)).collect()
+}
+
+#[test]
+fn a_repeat_is_folded_only_while_the_model_holds_the_first() {
+    let sandbox = Sandbox::new();
+    let call =
+        |id: &str| claude("/src/shop", &now(), "./job", &orders()).replace("\"a\"", &format!("\"{id}\""));
+    let saved = |between: Value| {
+        save(&sandbox, "a.jsonl", format!("{{\"uuid\":\"2\"}}\n{}{between}\n{}", call("x"), call("y")));
+        json(&sandbox, &["discover", "-a"])["total_saved"].as_i64().unwrap()
+    };
+    let prompt =
+        |parent| json!({ "type": "user", "uuid": "3", "parentUuid": parent, "message": { "content": "go" } });
+    assert!(saved(prompt("2")) > 200);
+    assert_eq!(saved(prompt("1")), 0, "after a rewind");
+    assert_eq!(saved(json!({ "type": "system", "subtype": "compact_boundary" })), 0);
+    save(&sandbox, "a.jsonl", call("x"));
+    save(&sandbox, "a/subagents/agent-1.jsonl", call("y"));
+    assert_eq!(json(&sandbox, &["discover", "-a"])["total_saved"], 0);
+    assert!(!super::data_folder(&sandbox).exists());
+}
+
+#[test]
+fn recordings_are_reported_by_agent_and_by_what_is_left() {
+    let sandbox = Sandbox::new();
+    let job = |context| json!({ "tool": "bash", "command": "./job hunter2 | head -99", "output": orders(), "context": context });
+    let others = [
+        json!({ "tool": "read", "command": "hunter2.txt", "output": "a b c", "status": null }),
+        json!({ "tool": "edit", "command": "a.txt", "output": "done" }),
+    ];
+    let lines: String =
+        [job(0), job(0), job(1)].iter().chain(&others).map(|line| format!("{line}\n")).collect();
+    sandbox.write("r/index.json", r#"[{"name": "a", "agent": "mine"}, {"name": "a", "agent": "copilot"}]"#);
+    let missing = sandbox.rtk(&["discover", "--recordings", "r"]);
+    assert!(missing.code() == 1 && missing.stderr.contains("a.jsonl"), "{}", missing.stderr);
+    sandbox.write("r/a.jsonl", lines);
+
+    let agents = &json(&sandbox, &["discover", "--recordings", "r"])["by_agent"];
+    assert_eq!((&agents[0]["agent"], &agents[0]["savings_pct"]), (&json!("copilot"), &json!(0.0)));
+    assert!((20.0..33.4).contains(&agents[1]["shell_savings_pct"].as_f64().unwrap()), "{agents}");
+    let report = json(&sandbox, &["discover", "--recordings", "r", "--agent", "mine"]);
+    let [job, read] = &report["left"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert_eq!((&job["shape"], &job["count"]), (&json!("job | head"), &json!(3)));
+    assert_eq!((&read["shape"], &read["left_tokens"]), (&json!("(read tool)"), &json!(3)));
+    let figure = |value: &Value| value.as_i64().unwrap();
+    assert_eq!(
+        figure(&job["left_tokens"]) + 3,
+        figure(&report["total_input"]) - figure(&report["total_saved"])
+    );
+    let text = sandbox.rtk(&["discover", "--recordings", "r"]).ok();
+    assert!(text.contains("What is left, dearest first\n") && !text.contains("hunter2"), "{text}");
 }

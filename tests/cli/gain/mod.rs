@@ -2,6 +2,7 @@
 
 mod discover;
 mod recording;
+mod results;
 mod views;
 
 use std::path::PathBuf;

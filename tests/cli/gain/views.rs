@@ -66,6 +66,7 @@ fn project_counts_the_repository_and_not_its_neighbour() {
 fn text_in_a_pipe_is_plain_and_says_what_it_measures() {
     let text = with_journal().rtk(&["gain", "-agHF", "--by-tool", "--recalls", "-q", "-t", "pro"]).ok();
     assert!(text.is_ascii() && !text.contains('\x1b'), "{text}");
+    assert!(text.starts_with("rtk saved 75.0% of the tokens in 2 results, changed or not\n"), "{text}");
     for part in [
         "Saved         3000  75.0%\n",
         "2026-02-02 12:00  =pytest, all",
@@ -94,7 +95,7 @@ fn reset_needs_a_yes() {
     assert_eq!(sandbox.rtk(&["gain", "--reset"]).code(), 1);
     assert_eq!(json(&sandbox, &["gain"])["summary"]["total_commands"], 2);
     sandbox.rtk(&["gain", "--reset", "--yes"]).ok();
-    assert!(sandbox.rtk(&["gain"]).ok().starts_with("No compacted command is recorded."));
+    assert!(sandbox.rtk(&["gain"]).ok().starts_with("No result is recorded."));
     assert!(
         Ran::of(sandbox.command(RTK).env_remove("HOME").args(["gain", "-af", "json"]))
             .ok()
