@@ -149,10 +149,7 @@ fn path_in(word: &Word, cwd: &Path) -> Option<PathBuf> {
     if text.starts_with(['-', '+']) || (!word.literal && text.contains(['$', '`'])) {
         return None;
     }
-    let path = match Path::new(text).strip_prefix("~") {
-        Ok(rest) => paths::home()?.join(rest),
-        Err(_) => cwd.join(text),
-    };
+    let path = paths::in_home(text).unwrap_or_else(|| cwd.join(text));
     let mut plain = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir {

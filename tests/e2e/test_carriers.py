@@ -9,7 +9,7 @@ from setups import SIX, cases, start
 PAST_DETOURS = [
     "bash -lc 'git status'",
     # Codex ships one of its own.
-    "bash -c 'type -P rg'",
+    "sh -c 'command -v rg'",
     "echo zdotdir=${ZDOTDIR-unset}",
     "bash -xc true",
     "if [ -w ~ ]; then echo home-writ''able; fi",
@@ -39,7 +39,7 @@ def test_the_model_gets_compact_output_and_programs_exact_bytes(world, name, she
     world.rtk("shim", "install", "--agent", name)
     login, found, zdotdir, traced, home = shapes.check(agent, extra=PAST_DETOURS, **options)
     assert shapes.is_compact(login), login
-    assert re.search("/(links|shims)/rg", found), found
+    assert re.search(r"/(links/\w+|shims)/rg", found), found
     assert "zdotdir=unset" in zdotdir
     assert "+ true" in traced and "rtk" not in traced.replace("rtk-e2e", "")
     assert ("home-writable" not in home) == sandbox
