@@ -2,12 +2,6 @@
 
 use std::ops::Range;
 
-use super::Grammar;
-use super::reader::Reader;
-
-/// Each unknown option before a subcommand adds one.
-const MOST_READINGS: usize = 8;
-
 #[derive(Clone, Debug, Default)]
 pub struct Meaning {
     pub operands: Vec<Operand>,
@@ -63,25 +57,6 @@ impl Flag {
 }
 
 impl Meaning {
-    /// The likeliest reading.
-    pub fn of(grammar: Grammar, args: &[String]) -> Self {
-        Reader::read(grammar, args, 0, usize::MAX).meaning
-    }
-
-    /// The likeliest reading, then those in which a subcommand's name is an unknown option's value, as
-    /// in `npm --new x publish`. Each ends after `operands` operands.
-    pub fn readings(grammar: Grammar, args: &[String], operands: usize) -> Vec<Self> {
-        let mut readings = Vec::new();
-        for values in (0..MOST_READINGS - 1).chain([usize::MAX]) {
-            let reader = Reader::read(grammar, args, values, operands);
-            readings.push(reader.meaning);
-            if !reader.has_guessed {
-                break;
-            }
-        }
-        readings
-    }
-
     pub fn sure_operands(&self) -> impl Iterator<Item = &Operand> {
         self.operands.iter().filter(|operand| operand.is_sure())
     }

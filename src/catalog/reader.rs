@@ -3,10 +3,34 @@
 use super::grammar::{Grammar, Known, Scopes, Takes};
 use super::meaning::{Flag, Meaning, Operand};
 
-pub(super) struct Reader<'a> {
-    pub meaning: Meaning,
+/// Each unknown option before a subcommand adds one.
+const MOST_READINGS: usize = 8;
+
+impl Meaning {
+    /// The likeliest reading.
+    pub fn of(grammar: Grammar, args: &[String]) -> Self {
+        Reader::read(grammar, args, 0, usize::MAX).meaning
+    }
+
+    /// The likeliest reading, then those in which a subcommand's name is an unknown option's value, as
+    /// in `npm --new x publish`. Each ends after `operands` operands.
+    pub fn readings(grammar: Grammar, args: &[String], operands: usize) -> Vec<Self> {
+        let mut readings = Vec::new();
+        for values in (0..MOST_READINGS - 1).chain([usize::MAX]) {
+            let reader = Reader::read(grammar, args, values, operands);
+            readings.push(reader.meaning);
+            if !reader.has_guessed {
+                break;
+            }
+        }
+        readings
+    }
+}
+
+struct Reader<'a> {
+    meaning: Meaning,
     /// A word after an unknown option was taken for the subcommand that it names.
-    pub has_guessed: bool,
+    has_guessed: bool,
     /// How many such words are still to be taken for values instead.
     values: usize,
     grammar: Grammar<'a>,
@@ -23,7 +47,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn read(grammar: Grammar<'a>, args: &'a [String], values: usize, mut operands: usize) -> Self {
+    fn read(grammar: Grammar<'a>, args: &'a [String], values: usize, mut operands: usize) -> Self {
         let mut reader = Self {
             meaning: Meaning::default(),
             has_guessed: false,

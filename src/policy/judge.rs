@@ -130,6 +130,9 @@ impl Judge {
             return;
         }
         let mut subject = Subject::new(words, &config.folder);
+        if subject.only_asks_for_help() {
+            return;
+        }
         let is_open = subject.may_be_git_alias() || words.iter().any(|word| word == "push");
         if is_open && !deny.iter().any(|rule| subject.is_caught_by(rule)) {
             self.ask_git(&mut subject, words, config, depth);

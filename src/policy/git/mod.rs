@@ -40,7 +40,8 @@ impl<'a> Git<'a> {
     fn repository(&self) -> Option<PathBuf> {
         let folder = self.folder();
         let is_named = self.meaning.has("git --git-dir") || std::env::var_os("GIT_DIR").is_some();
-        let is_root = |it: &&Path| is_named || it.join(".git").exists() || it.join("HEAD").is_file();
+        let is_root =
+            |it: &&Path| is_named || [".git/HEAD", ".git", "HEAD"].iter().any(|file| it.join(file).is_file());
         folder.is_dir().then(|| folder.ancestors().find(is_root).map(Path::to_owned))?
     }
 

@@ -10,7 +10,7 @@ pub use operand::{absolute, glob};
 pub use pattern::{Matched, Pattern};
 
 use crate::call::tool_of;
-use crate::catalog::{self, Flag, Grammar, Meaning, Operand};
+use crate::catalog::{self, Flag, Grammar, Meaning, Operand, Operands};
 use crate::config::Rule;
 
 /// One call, read once for all the rules.
@@ -69,6 +69,18 @@ impl<'a> Subject<'a> {
     pub fn spellings(&self) -> impl Iterator<Item = &Meaning> {
         let has_parts = self.as_spelled().operands.iter().any(|operand| operand.args.len() > 1);
         self.meanings.iter().take(1 + usize::from(has_parts))
+    }
+
+    /// `kubectl delete --help` deletes nothing. With any more words, the option may be another program's.
+    pub fn only_asks_for_help(&self) -> bool {
+        let call = self.as_spelled();
+        let is_known = || {
+            let words = Vec::from_iter(call.operands.iter().map(|operand| operand.text.as_str()));
+            self.grammar.syntax.operands == Operands::Subcommand
+                && self.grammar.subcommand(&words.join(" ")).is_some()
+        };
+        matches!(&call.flags[..], [flag] if ["--help", "-help"].contains(&flag.spelled.as_str()) && flag.value.is_none())
+            && is_known()
     }
 
     pub fn may_be_git_alias(&self) -> bool {

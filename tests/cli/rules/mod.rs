@@ -30,8 +30,9 @@ pub fn with_rules(config: &str, tools: &[&str]) -> Sandbox {
     user_config(&sandbox, config);
     let record = format!("echo \"${{0##*/}} $*\" >>'{}'", sandbox.root.join("started").display());
     for tool in tools {
-        // rtk asks git for its settings, which only the real one can answer.
-        let aliases = "[[ $* == *'config -z --'* ]] && PATH=/usr/local/bin:/usr/bin exec git \"$@\"";
+        // rtk asks git for its aliases, which only the real one can answer.
+        let aliases =
+            "[[ $* == *'config -z --get alias.'* ]] && PATH=/usr/local/bin:/usr/bin exec git \"$@\"";
         sandbox.tool(tool, &format!("{}\n{record}", if *tool == "git" { aliases } else { "" }));
     }
     sandbox
