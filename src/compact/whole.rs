@@ -5,7 +5,6 @@ use super::stored::{Imaginary, Store};
 use super::{Reason, Request, Tool, fold};
 use crate::agent::Agent;
 use crate::config::Config;
-use crate::filter::layout;
 
 pub struct Compacted {
     /// Never longer than the output.
@@ -38,12 +37,9 @@ pub fn whole(
         && config.results.fold_repeats
         && agent.is_none_or(Agent::tells_what_is_held);
     let folded = request.conversation.as_ref().filter(|_| folds).and_then(|name| {
-        let lines = pieces.iter().flat_map(|piece| {
-            layout::lines(&piece.text).into_iter().map(|text| fold::Line { text, may_fold: piece.may_fold })
-        });
+        let texts = pieces.iter().map(|piece| (&*piece.text, piece.may_fold));
         let mut conversation = store.conversation(name)?;
-        fold::fold(&Vec::from_iter(lines), request, &label, &mut conversation, || store.archive(&label))
-            .ok()?
+        fold::fold(texts, request, &label, &mut conversation, || store.archive(&label)).ok()?
     });
     Ok(Compacted { text: folded.unwrap_or(text), label })
 }

@@ -2,11 +2,11 @@
 
 use super::lines;
 
-const NOTE: &[u8] = b"[only every 10th line, and those at a gap, are numbered; the others are bare]\n";
+const NOTE: &[u8] = b"[only every 10th line is numbered]\n";
 /// What agents' read tools, `nl` and `cat -n` put after the number.
 pub const SEPARATORS: &[&str] = &["\t", "→", ": ", ". ", "|"];
 /// Fewer numbers cost less than the note.
-const LEAST_DROPPED: usize = 14;
+const LEAST_DROPPED: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Numbered<'a> {

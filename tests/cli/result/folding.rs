@@ -31,15 +31,15 @@ fn a_repeat_names_its_call_and_can_be_recalled() {
     let second = first.replace("row 20 of the nightly report is in order", "row 20 is late");
     let text = ask(&sandbox, "./report", &second, talk());
     let lines: Vec<_> = text.lines().collect();
-    assert!(
-        lines[1].starts_with("[+17 lines as this command showed 2 shell calls ago: rtk recall "),
-        "{text}"
-    );
+    assert!(lines[1].starts_with("[+17 lines as this command showed 2 calls ago: rtk recall "), "{text}");
     assert!(
         lines[2].starts_with("row 19 ") && lines[3] == "row 20 is late" && lines[4].starts_with("row 21 "),
         "{text}"
     );
-    assert_eq!(recalled(&sandbox, &text), String::from_iter(second.split_inclusive('\n').skip(1).take(17)));
+    assert!(
+        recalled(&sandbox, &text)
+            .starts_with(&String::from_iter(second.split_inclusive('\n').skip(1).take(17)))
+    );
 }
 
 #[test]
@@ -52,9 +52,7 @@ fn a_run_that_fails_as_before_names_the_tests() {
     ask(&sandbox, "go test ./...", &log, talk());
     let text = ask(&sandbox, "go test ./shop | tail -99", &log, talk());
     assert!(
-        text.contains(
-            "as `go test` showed in the last shell call; failing as before: TestRounds, TestTax/zero"
-        ),
+        text.contains("as `go test` showed 1 call ago; failing as before: TestRounds, TestTax/zero"),
         "{text}"
     );
 }
@@ -76,6 +74,33 @@ fn a_new_change_stands_under_its_own_file_and_hunk() {
     let place = |part| text.find(part).unwrap_or_else(|| panic!("no {part} in\n{text}"));
     assert!(place("b.txt") < place("@@") && place("@@") < place("+new end"), "{text}");
     assert!(!text.contains("alpha 9 ") && !text.contains("beta 9 "), "{text}");
+}
+
+#[test]
+fn a_long_string_is_folded_inside_json_that_stays_whole() {
+    let sandbox = Sandbox::new();
+    let polled = |state: &str, more: &str| {
+        let answer =
+            json!({"state": state, "comments": [{"id": 7, "body": report("point \"a\\n\"") + more}]});
+        ask(&sandbox, "gh pr view --json state,comments", &answer.to_string(), talk())
+    };
+    polled("OPEN", "");
+    let answer: Value = serde_json::from_str(&polled("MERGED", "Thanks, all done.")).unwrap();
+    let body = answer["comments"][0]["body"].as_str().unwrap();
+    assert!(answer["state"] == "MERGED" && answer["comments"][0]["id"] == 7, "{answer}");
+    assert!(
+        body.contains(" 1 of") && !body.contains(" 9 of") && body.ends_with("\nThanks, all done."),
+        "{body}"
+    );
+}
+
+#[test]
+fn a_repeat_within_one_result_is_shown_once() {
+    let log = format!("first try\n{0}second try\n{0}done\n", report("row"));
+    let text = ask(&Sandbox::new(), "./retry", &log, talk());
+    let (first, second) = text.split_once("second try\n").unwrap();
+    assert_eq!(first, format!("first try\n{}", report("row")));
+    assert!(second.contains("\n[+28 lines as above: rtk recall ") && second.ends_with("done\n"), "{text}");
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_fragment_gets_no_total() {
         [("go test -v ./... | head -80", json!({})), ("go test -v ./...", json!({"continues": true}))]
     {
         let text = ask(&sandbox, command, &log, fields);
-        assert!(text.len() < log.len() && !text.contains("passing tests"), "{text}");
+        assert!(text.len() < log.len() && !text.contains("named: "), "{text}");
     }
 }
 
