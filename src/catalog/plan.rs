@@ -136,10 +136,6 @@ fn judge(call: &Call, launchers_left: usize) -> Verdict {
 }
 
 fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
-    if arguments.has_any(ALWAYS_RAW) || arguments.has_any(MACHINE_OUTPUT) || arguments.has_any(tool.raw_flags)
-    {
-        return Verdict::Raw;
-    }
     let found = tool.commands.iter().find_map(|command| {
         let words = match command.when {
             [] => "",
@@ -150,6 +146,12 @@ fn judge_own(tool: &Tool, arguments: &Arguments) -> Verdict {
         };
         (command.with_flags.is_empty() || arguments.has_any(command.with_flags)).then_some((command, words))
     });
+    // A command that `--watch` selects has recognisers made for it.
+    let selecting = found.map_or(&[][..], |(command, _)| command.with_flags);
+    let raw_flags = [ALWAYS_RAW, MACHINE_OUTPUT, tool.raw_flags].into_iter().flatten();
+    if raw_flags.filter(|flag| !selecting.contains(flag)).any(|flag| arguments.has_any(&[flag])) {
+        return Verdict::Raw;
+    }
     let Some((command, words)) = found else { return Verdict::Unknown };
     let raw_operand = arguments.operands.iter().any(|it| command.raw_operands.iter().any(|t| it.contains(t)));
     if command.kind == Kind::Raw || raw_operand || arguments.has_any(command.raw_flags) {

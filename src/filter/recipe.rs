@@ -53,11 +53,12 @@ impl Recipe {
         }
     }
 
-    /// Makes a log's source locations relative to the folder in which the tool runs.
+    /// Makes a log's source locations and a search's paths relative to the folder in which the tool runs.
     pub fn run_in(mut self, folder: &Path) -> Self {
+        self.origin.iter_mut().for_each(|origin| origin.1 = Some(folder.to_owned()));
+        self.stages.iter_mut().for_each(|stage| stage.be_in(folder));
         if self.kind == Kind::Log && !self.is_users_own && folder.parent().is_some() {
             self.stages.insert(0, Box::new(Relative::to(folder)));
-            self.origin.iter_mut().for_each(|origin| origin.1 = Some(folder.to_owned()));
         }
         self
     }

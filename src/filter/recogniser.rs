@@ -85,6 +85,9 @@ pub trait Recogniser {
     /// Before the first line: the text is only a part of the output, so nothing may be counted or concluded.
     fn be_fragment(&mut self) {}
 
+    /// Before the first line: the folder in which the tool runs.
+    fn be_in(&mut self, _folder: &std::path::Path) {}
+
     /// Time has passed, so held facts must go out. `quiet`: the tool has stopped printing for now.
     fn flush(&mut self, _quiet: bool, _out: &mut dyn Output) {}
 

@@ -3,6 +3,7 @@
 //! Where no other file follows, the last line keeps its path. That ends the heading, so that it does not
 //! reach over a message or another command's output.
 
+use super::roots::drive_length;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const MOST_CONTEXT: usize = 200;
@@ -39,7 +40,8 @@ fn has_extension(path: &[u8]) -> bool {
 
 /// The file of a match, unless the line can be read in another way.
 fn path_of(text: &[u8]) -> Option<&[u8]> {
-    let path = &text[..memchr::memchr(b':', text)?];
+    let drive = drive_length(text);
+    let path = &text[..drive + memchr::memchr(b':', &text[drive..])?];
     after_path(path, b':', text)?;
     // `12:34:56 text` or `12-x:3:y` from a single file, or the context line `a.py-12-x:3:y`.
     let is_numbered = path.split(|&byte| byte == b'-').next()?.iter().all(u8::is_ascii_digit);

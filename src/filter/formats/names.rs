@@ -3,6 +3,7 @@
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const LONGEST_ROW: usize = 400;
+const MOST_EARLY: usize = 10_000;
 /// Fewer paths in one folder stay as they are.
 const LEAST_GROUPED: usize = 3;
 
@@ -47,21 +48,39 @@ impl Row {
 
 /// `ls`, as it prints to a terminal.
 #[derive(Default)]
-pub struct Names(Row);
+pub struct Names {
+    row: Row,
+    /// The lines before two that can share a row. Without a row nothing needs quotes, and the text may be in rows already.
+    early: Vec<Held>,
+    has_rows: bool,
+}
 
-impl Recogniser for Names {
-    fn line(&mut self, line: Line, out: &mut dyn Output) {
+impl Names {
+    fn add(&mut self, line: Line, out: &mut dyn Output) {
         if is_word(line.text) {
-            return self.0.add(b"", line, out);
+            return self.row.add(b"", line, out);
         }
-        self.0.end(out);
+        self.row.end(out);
         // No row has a colon, so a folder's heading and a message can stay as they are.
         let is_name = !line.text.ends_with(b":") && memchr::memmem::find(line.text, b": ").is_none();
         if is_name { out.keep(line.with(&quoted(line.text))) } else { out.keep(line) }
     }
+}
+
+impl Recogniser for Names {
+    fn line(&mut self, line: Line, out: &mut dyn Output) {
+        self.has_rows |= self.early.len() >= MOST_EARLY
+            || (is_word(line.text) && self.early.last().is_some_and(|last| is_word(&last.text)));
+        if !self.has_rows {
+            return self.early.push(line.hold());
+        }
+        std::mem::take(&mut self.early).iter().for_each(|held| self.add(held.line(), out));
+        self.add(line, out);
+    }
 
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
-        self.0.end(out);
+        self.early.drain(..).for_each(|held| out.keep(held.line()));
+        self.row.end(out);
     }
 }
 
@@ -77,8 +96,9 @@ pub struct Paths {
 
 impl Recogniser for Paths {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
-        let slash = memchr::memrchr(b'/', line.text)
-            .filter(|&at| at > 0 && is_word(line.text) && at + 1 < line.text.len());
+        // A colon is a message's or a row's, and a mark before a space is `git branch`'s.
+        let is_plain = line.text.split(|&byte| byte == b' ').all(is_word) && line.text.get(1) != Some(&b' ');
+        let slash = memchr::memrchr(b'/', line.text).filter(|&at| at > 0 && is_plain && at + 1 < line.text.len());
         let folder = slash.map_or(&[][..], |at| &line.text[..=at]);
         if folder != self.folder {
             self.flush(true, out);
@@ -96,7 +116,7 @@ impl Recogniser for Paths {
             let start = [folder, b": "].concat();
             self.few
                 .drain(..)
-                .for_each(|path| self.row.add(&start, path.line().with(&path.text[folder.len()..]), out));
+                .for_each(|path| self.row.add(&start, path.line().with(&quoted(&path.text[folder.len()..])), out));
         }
     }
 

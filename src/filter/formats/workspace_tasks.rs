@@ -1,4 +1,4 @@
-//! Turborepo and `pnpm -r` put a task's name before each of its lines. Here the name becomes a heading,
+//! Turborepo, `pnpm -r` and `bun --filter` put a task's name before each of its lines. Here the name becomes a heading,
 //! and each task has recognisers of its own, since their lines come mixed. A line of no task ends the heading.
 
 use crate::filter::cued::Cued;
@@ -7,7 +7,11 @@ use crate::pattern;
 
 pub const NAME: &str = "workspace-tasks";
 const MOST_TASKS: usize = 32;
-const TASK_START: &str = r"^(\S+:\S+): cache (?:miss|hit|bypass)\b|^(\S+ [\w:.-]+)\$ \S";
+/// Bun announces no task, and the last lines of a run may not hold its start. The usual names count there.
+const TASK_START: &str = r"(?x)
+      ^(\S+:\S+):\ cache\ (?:miss|hit|bypass)\b | ^(\S+\ [\w:.-]+)\$\ \S
+    | ^([\w@/.-]+\ [\w:.-]+):\ (?:bun\ test\ v|\(pass\)\ )
+    | ^((?:[\w@/.-]+:|@[\w/.-]+\ )(?:build|test|lint|typecheck|check-types)(?::[a-z][\w-]*)*):\ ";
 
 struct Task {
     /// The name and its colon.
@@ -71,12 +75,14 @@ impl Recogniser for WorkspaceTasks {
 impl WorkspaceTasks {
     fn end_heading(&mut self, out: &mut dyn Output) {
         if let Some(name) = std::mem::take(&mut self.heading).strip_suffix(b":") {
-            out.keep(Line::new(&[b"[end of ", name, b"]"].concat(), self.last_line));
+            // The task itself may go on.
+            let start: &[u8] = if self.is_fragment { b"[end of these lines of " } else { b"[end of " };
+            out.keep(Line::new(&[start, name, b"]"].concat(), self.last_line));
         }
     }
 
     fn note_start(&mut self, text: &[u8], out: &mut dyn Output) {
-        let name = pattern!(TASK_START).captures(text).and_then(|found| found.get(1).or(found.get(2)));
+        let name = pattern!(TASK_START).captures(text).and_then(|found| found.iter().skip(1).flatten().next());
         let Some(prefix) = name.map(|name| [name.as_bytes(), b":"].concat()) else { return };
         if self.tasks.iter().any(|task| task.prefix == prefix) {
             return;

@@ -11,7 +11,7 @@ use crate::sandbox::Sandbox;
 const FILLER: &str = "a note that no filter knows, and that is here for its length alone: it goes on for a \
     while, as notes do, and then some more, until the output is long enough to be looked at\n";
 
-fn compact(command: &str, raw: &str) -> String {
+pub fn compact(command: &str, raw: &str) -> String {
     let plan = catalog::plan(&Call::from_words(shlex::split(command).unwrap()).unwrap()).unwrap();
     let recipe = Recipe::from(&plan).run_in(Path::new("/project"));
     let text = filter::compact(recipe, format!("{FILLER}{raw}").as_bytes(), Exit::SUCCESS);
@@ -19,7 +19,7 @@ fn compact(command: &str, raw: &str) -> String {
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub fn assert_has(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
 }
 

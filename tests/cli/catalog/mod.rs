@@ -11,4 +11,7 @@ mod operations;
 mod plans;
 mod properties;
 mod rules;
+mod searches;
+mod second_pass;
 mod snapshots;
+mod watches;

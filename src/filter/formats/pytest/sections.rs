@@ -118,6 +118,10 @@ impl Sections {
             }
         } else {
             self.flush(true, out);
+            // A report that is compact already has no noise.
+            if pattern!(r"^(_ .* _|= .* =|FAILED \S+::\S+)$").is_match(line.text) {
+                self.state = State::Verbatim;
+            }
             out.keep(line);
         }
     }
