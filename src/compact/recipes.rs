@@ -2,7 +2,7 @@
 
 use super::voices::{Extent, Source, Voice};
 use crate::catalog::{Kind, Treatment};
-use crate::filter::formats::Block;
+use crate::filter::formats::{Block, is_redrawn};
 use crate::filter::{self, Limits, Recipe};
 
 /// `None` where no recogniser has anything to find.
@@ -46,6 +46,17 @@ pub fn recipe_for(voices: &[&Voice], known: &[&Treatment], extent: Extent, text:
     // What an unknown program prints may be data, whose middle matters as much as its ends.
     (all.runs_others || !all.recognisers.is_empty())
         .then(|| if are_logs { recipe } else { unlimited(recipe) })
+}
+
+/// For one screen over again: from a loop that waits, not one over items, or from a program that clears it.
+pub fn recipe_for_poll(input: &str, voices: &[&Voice], text: &[u8]) -> Option<Recipe> {
+    let waits = voices.iter().any(|voice| voice.repeats)
+        && input.contains("sleep")
+        && crate::pattern!(r"\b(while|until|seq)\b|\bin (\{\d|1 2\b)").is_match(input.as_bytes());
+    let clears =
+        || [&b"\x1b[2J"[..], b"\x1b[H"].iter().any(|code| memchr::memmem::find(text, code).is_some());
+    let screens = Treatment { recognisers: vec!["screens"], runs_others: false, ..Treatment::by_content("") };
+    ((waits || clears()) && is_redrawn(text)).then(|| unlimited(Recipe::from(&screens)))
 }
 
 pub fn unlimited(recipe: Recipe) -> Recipe {

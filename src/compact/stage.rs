@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::parts::{self, Part};
-use super::recipes::{recipe_for, unlimited};
+use super::recipes::{recipe_for, recipe_for_poll, unlimited};
 use super::voices::{self, Extent, Source, Voice};
 use super::{Choice, Filter, Reason, Request, Site, Store, Tool};
 use crate::agent::Agent;
@@ -78,8 +78,9 @@ impl<'a> Stage<'a> {
         let text = treatment.map_or(output.into(), |treatment| {
             let mut recognisers = treatment.recognisers.clone();
             // It may have been asked for the files alone.
-            recognisers
-                .extend(Some("paths").filter(|it| !recognisers.contains(it) && !output.contains(&b':')));
+            if !recognisers.contains(&"paths") && !output.contains(&b':') {
+                recognisers = vec!["roots-of-paths", "paths"];
+            }
             self.filter(like[0], unlimited(Recipe::from(&Treatment { recognisers, ..treatment })), output)
         });
         Piece { text, may_fold: false }
@@ -132,6 +133,9 @@ impl<'a> Stage<'a> {
             raw.into()
         };
         let label = &voices[0].name;
+        if let Some(recipe) = recipe_for_poll(&self.request.input, voices, raw) {
+            return shorter(raw, self.filter(label, recipe, &text).into_owned());
+        }
         let may_be_json = !self.request.script
             && !voices.iter().any(|voice| voice.may_copy_json)
             && known.iter().all(|it| it.sought.is_empty())

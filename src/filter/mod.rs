@@ -51,8 +51,8 @@ pub fn has_cue(text: &[u8]) -> bool {
 }
 
 /// The recognisers that lose no line of this text, whatever printed it.
-pub fn layout_for(_text: &[u8]) -> Vec<&'static str> {
-    Vec::new()
+pub fn layout_for(text: &[u8]) -> Vec<&'static str> {
+    Vec::from_iter(formats::has_ci_prefixes(text).then_some("actions-prefix"))
 }
 
 /// What the model would get for output that arrived at once. Marks name an entry that does not exist.

@@ -28,7 +28,8 @@ impl ActionsPrefix {
 impl Recogniser for ActionsPrefix {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         let time_alone = pattern!(r"^(\d+[:-])??(?:\xEF\xBB\xBF)?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z(?: |$)");
-        let with_step = pattern!(r"^(\d+[:-])?([^\t]+\t[^\t]+)\t(?:\xEF\xBB\xBF)?(\d{4}-\d\d-\d\dT[\d:.]+Z ?)?");
+        let with_step =
+            pattern!(r"^(\d+[:-])?([^\t]+\t[^\t]+)\t(?:\xEF\xBB\xBF)?(\d{4}-\d\d-\d\dT[\d:.]+Z ?)?");
         self.last_line = line.number;
         // Other programs' logs have such times too, where they may matter.
         let alone = time_alone.captures(line.text).filter(|_| out.hide_as("original", line.number));

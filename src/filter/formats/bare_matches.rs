@@ -21,7 +21,8 @@ pub fn path_of(text: &[u8]) -> Option<&[u8]> {
 
 impl Recogniser for BareMatches {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
-        let is_own = !self.path.is_empty() && line.text.strip_prefix(&self.path[..]).is_some_and(|it| it.starts_with(b":"));
+        let is_own = !self.path.is_empty()
+            && line.text.strip_prefix(&self.path[..]).is_some_and(|it| it.starts_with(b":"));
         if is_own {
             if let Some(first) = self.first.take() {
                 out.keep(first.line().with(&self.path));

@@ -15,14 +15,16 @@ pub struct GoPackages {
 /// The whole parts that start every path.
 fn shared_path(packages: &[Held]) -> Vec<u8> {
     let parts = |at: usize| packages[at].text.split(|&byte| byte == b'/');
-    let shared = (0..packages.len()).map(|at| parts(at).zip(parts(0)).take_while(|(one, other)| one == other).count());
+    let shared =
+        (0..packages.len()).map(|at| parts(at).zip(parts(0)).take_while(|(one, other)| one == other).count());
     parts(0).take(shared.min().unwrap_or_default()).collect::<Vec<_>>().join(&b'/')
 }
 
 impl Recogniser for GoPackages {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         let shape = crate::pattern!(r"^(?:ok  |\?   )\t(\S+)\t([\d.]+s|\(cached\)|\[no test files\])(.*)$");
-        let Some((_, [package, outcome, remark])) = shape.captures(line.text).map(|found| found.extract()) else {
+        let Some((_, [package, outcome, remark])) = shape.captures(line.text).map(|found| found.extract())
+        else {
             self.flush(true, out);
             return out.keep(line);
         };
@@ -42,7 +44,11 @@ impl Recogniser for GoPackages {
             let start = [outcome.as_bytes(), &shared, if shared.is_empty() { b"" } else { b"/: " }].concat();
             let mut row = Row::default();
             for package in packages {
-                let name = if shared.is_empty() { &package.text } else { package.text.get(shared.len() + 1..).unwrap_or(b".") };
+                let name = if shared.is_empty() {
+                    &package.text
+                } else {
+                    package.text.get(shared.len() + 1..).unwrap_or(b".")
+                };
                 row.add(&start, package.line().with(name), out);
             }
             row.end(out);

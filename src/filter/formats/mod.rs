@@ -1,8 +1,8 @@
 //! Compiled recognisers, for formats that rules cannot describe. One file for each.
 
 mod actions;
-mod block;
 mod bare_matches;
+mod block;
 mod columns;
 mod diff;
 mod findings;
@@ -24,8 +24,8 @@ mod tree;
 mod watch;
 mod workspace_tasks;
 
-pub use block::Block;
 pub use actions::has_ci_prefixes;
+pub use block::Block;
 pub use long_matches::LongMatches;
 pub use watch::is_redrawn;
 

@@ -98,7 +98,8 @@ impl Recogniser for Paths {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         // A colon is a message's or a row's, and a mark before a space is `git branch`'s.
         let is_plain = line.text.split(|&byte| byte == b' ').all(is_word) && line.text.get(1) != Some(&b' ');
-        let slash = memchr::memrchr(b'/', line.text).filter(|&at| at > 0 && is_plain && at + 1 < line.text.len());
+        let slash =
+            memchr::memrchr(b'/', line.text).filter(|&at| at > 0 && is_plain && at + 1 < line.text.len());
         let folder = slash.map_or(&[][..], |at| &line.text[..=at]);
         if folder != self.folder {
             self.flush(true, out);
@@ -114,9 +115,9 @@ impl Recogniser for Paths {
         self.is_grouped |= self.few.len() >= LEAST_GROUPED;
         if self.is_grouped {
             let start = [folder, b": "].concat();
-            self.few
-                .drain(..)
-                .for_each(|path| self.row.add(&start, path.line().with(&quoted(&path.text[folder.len()..])), out));
+            self.few.drain(..).for_each(|path| {
+                self.row.add(&start, path.line().with(&quoted(&path.text[folder.len()..])), out)
+            });
         }
     }
 

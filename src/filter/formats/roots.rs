@@ -89,7 +89,8 @@ impl Recogniser for Roots {
             self.flush(true, out);
             return out.keep(line);
         };
-        let shared = folder_of(&path[..path.iter().zip(&self.root).take_while(|(one, other)| one == other).count()]);
+        let shared =
+            folder_of(&path[..path.iter().zip(&self.root).take_while(|(one, other)| one == other).count()]);
         if shared.len() < SHORTEST_ROOT || self.held.len() >= MOST_HELD {
             self.flush(true, out);
         }
@@ -115,7 +116,9 @@ impl Recogniser for Roots {
         }
         for held in self.held.drain(..) {
             if !self.named.is_empty() && held.text.starts_with(&self.named) {
-                out.keep(held.line().with(&[STAND_IN.as_bytes(), &held.text[self.named.len() - 1..]].concat()));
+                out.keep(
+                    held.line().with(&[STAND_IN.as_bytes(), &held.text[self.named.len() - 1..]].concat()),
+                );
             } else {
                 out.keep(held.line());
             }

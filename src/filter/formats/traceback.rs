@@ -31,7 +31,10 @@ impl Traceback {
         let spare = self.frames.iter().zip(1..).map(|(frame, count)| {
             nth += usize::from(!frame.is_library);
             let is_passed_through = frame.is_library && count < self.frames.len();
-            (is_passed_through, is_passed_through || (!frame.is_library && nth > 1 && nth + WITH_SOURCE <= own))
+            (
+                is_passed_through,
+                is_passed_through || (!frame.is_library && nth > 1 && nth + WITH_SOURCE <= own),
+            )
         });
         spare.collect()
     }
@@ -41,10 +44,18 @@ impl Recogniser for Traceback {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         let (text, has_room) = (line.text, self.frames.len() < MOST_HELD);
         if self.is_inside && has_room && text.starts_with(b"  File \"") {
-            let library = pattern!(r#"^  File "(<frozen |[^"]*[/\\]((site|dist)-packages|lib(64)?/python\d[\d.]*|Lib)[/\\])"#);
-            return self.frames.push(Frame { place: line.hold(), source: Vec::new(), is_library: library.is_match(text) });
+            let library = pattern!(
+                r#"^  File "(<frozen |[^"]*[/\\]((site|dist)-packages|lib(64)?/python\d[\d.]*|Lib)[/\\])"#
+            );
+            return self.frames.push(Frame {
+                place: line.hold(),
+                source: Vec::new(),
+                is_library: library.is_match(text),
+            });
         }
-        if let Some(frame) = self.frames.last_mut().filter(|it| text.starts_with(b"    ") && it.source.len() < MOST_HELD) {
+        if let Some(frame) =
+            self.frames.last_mut().filter(|it| text.starts_with(b"    ") && it.source.len() < MOST_HELD)
+        {
             // A syntax error has no function, and only its carets tell the place.
             let underlines = text.iter().all(|byte| b" ^~".contains(byte));
             if !underlines || memchr::memmem::find(&frame.place.text, b", in ").is_none() {
@@ -67,7 +78,8 @@ impl Recogniser for Traceback {
                 place.then_some(&frame.place).into_iter().chain(frame.source.iter().filter(move |_| source))
             })
         };
-        let is_cut = cut().map(|held| held.text.len()).sum::<usize>() >= LEAST_CUT && cut().all(|held| out.hide(held.number));
+        let is_cut = cut().map(|held| held.text.len()).sum::<usize>() >= LEAST_CUT
+            && cut().all(|held| out.hide(held.number));
         let mut passed = 0;
         for (frame, &(place, source)) in frames.iter().zip(&spare) {
             if is_cut && place {

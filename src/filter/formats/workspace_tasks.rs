@@ -82,7 +82,8 @@ impl WorkspaceTasks {
     }
 
     fn note_start(&mut self, text: &[u8], out: &mut dyn Output) {
-        let name = pattern!(TASK_START).captures(text).and_then(|found| found.iter().skip(1).flatten().next());
+        let name =
+            pattern!(TASK_START).captures(text).and_then(|found| found.iter().skip(1).flatten().next());
         let Some(prefix) = name.map(|name| [name.as_bytes(), b":"].concat()) else { return };
         if self.tasks.iter().any(|task| task.prefix == prefix) {
             return;

@@ -17,7 +17,8 @@ fn the_working_folder_goes_from_a_path_and_stays_in_the_text() {
 
 #[test]
 fn a_long_folder_is_named_once() {
-    let raw = ["a/x.rs:1:p", "a/x.rs:2:q", "b/y.rs:3:r", "c/z.rs:4:s"].map(|it| format!("{FAR}/{it}\n")).concat();
+    let raw =
+        ["a/x.rs:1:p", "a/x.rs:2:q", "b/y.rs:3:r", "c/z.rs:4:s"].map(|it| format!("{FAR}/{it}\n")).concat();
     let text = compact("rg -n x", &format!("{raw}/etc/x.conf:5:t\n"));
     let rest = "…/a/x.rs\n1:p\n2:q\n…/b/y.rs:3:r\n…/c/z.rs:4:s\n/etc/x.conf:5:t\n";
     assert_eq!(text, format!("[… stands for {FAR}]\n{rest}"));
@@ -26,7 +27,8 @@ fn a_long_folder_is_named_once() {
 
 #[test]
 fn matches_get_headings_without_numbers_and_with_a_drive() {
-    let text = compact("grep -r x .", "./src/a.py:  x = 1\n./src/a.py:x\n./src/b.py:x\nBinary file c matches\n");
+    let text =
+        compact("grep -r x .", "./src/a.py:  x = 1\n./src/a.py:x\n./src/b.py:x\nBinary file c matches\n");
     assert_eq!(text, "./src/a.py\n:  x = 1\n:x\n./src/b.py:x\nBinary file c matches\n");
     assert_eq!(compact("grep -r x .", &text), text);
     let raw = "D:\\x\\a.go:1:p\nD:\\x\\a.go:2:q\nD:\\x\\b.go:3:r\n";
@@ -50,8 +52,12 @@ fn go_s_packages_share_their_path_and_leave_a_failure_in_its_place() {
 #[test]
 fn a_ci_log_loses_its_prefixes_and_no_line() {
     let time = "2024-03-09T10:00:00.1234567Z";
-    let picked = format!("12-e2e-2\tTest\t{time} before\n13:e2e-2\tTest\t{time} error\n--\n40:e2e-2\tTest\t{time} \n");
-    assert_eq!(compact("gh run view --log", &picked), "== e2e-2\tTest\n12-before\n13:error\n--\n40:\n== end\n");
+    let picked =
+        format!("12-e2e-2\tTest\t{time} before\n13:e2e-2\tTest\t{time} error\n--\n40:e2e-2\tTest\t{time} \n");
+    assert_eq!(
+        compact("gh run view --log", &picked),
+        "== e2e-2\tTest\n12-before\n13:error\n--\n40:\n== end\n"
+    );
     let alone = format!("{time} one\n7:{time} two\n");
     assert_has(&compact("gh run view --log", &alone), &["one\n7:two\n[+2 original lines: rtk recall"]);
     assert!(has_ci_prefixes(picked.as_bytes()) && has_ci_prefixes(alone.as_bytes()));
@@ -61,8 +67,20 @@ fn a_ci_log_loses_its_prefixes_and_no_line() {
 #[test]
 fn a_traceback_keeps_the_user_s_frames_and_the_one_that_raised() {
     let frame = |file: &str, n: u32| format!("  File \"{file}\", line {n}, in f{n}\n    return call_{n}()\n");
-    let library: String = (2..9).map(|n| frame("/venv/lib/python3.12/site-packages/orm/query.py", n)).collect();
-    let raw = format!("Traceback (most recent call last):\n{}{library}KeyError: 'id'\n", frame("/project/app.py", 1));
+    let library: String =
+        (2..9).map(|n| frame("/venv/lib/python3.12/site-packages/orm/query.py", n)).collect();
+    let raw = format!(
+        "Traceback (most recent call last):\n{}{library}KeyError: 'id'\n",
+        frame("/project/app.py", 1)
+    );
     let text = compact("make", &raw);
-    assert_has(&text, &["\"app.py\", line 1", "call_1()\n  [library frames: 6]\n", "call_8()\nKeyError: 'id'\n", "rtk recall"]);
+    assert_has(
+        &text,
+        &[
+            "\"app.py\", line 1",
+            "call_1()\n  [library frames: 6]\n",
+            "call_8()\nKeyError: 'id'\n",
+            "rtk recall",
+        ],
+    );
 }

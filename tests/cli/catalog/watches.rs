@@ -31,7 +31,10 @@ fn a_change_comes_at_once_and_under_its_job() {
         pipeline.tick(Tick { elapsed: Duration::ZERO, quiet: true, interrupted: false });
         String::from_utf8(pipeline.take()).unwrap()
     };
-    assert_has(&after(run_screen("*", &[LINTING, TESTING].concat())), &["* lint (ID 1)\n  * Lint\n* test (ID 2)\n  * Build\n"]);
+    assert_has(
+        &after(run_screen("*", &[LINTING, TESTING].concat())),
+        &["* lint (ID 1)\n  * Lint\n* test (ID 2)\n  * Build\n"],
+    );
     assert_eq!(after(run_screen("*", &[TESTING, LINTING].concat())), "[from here on, only changes]\n");
     let built = TESTING.replace("* Build", "✓ Build");
     assert_eq!(after(run_screen("*", &built)), "* test (ID 2)\n  ✓ Build\n  * Test\n");
@@ -42,7 +45,10 @@ fn a_change_comes_at_once_and_under_its_job() {
 fn only_a_whole_watch_has_a_verdict() {
     let failed = "X test in 9s (ID 2)\n  ✓ Set up job\n  X Build\n  - Test\n";
     let raw = [run_screen("*", TESTING), run_screen("*", failed), run_screen("X", failed)].concat();
-    assert_has(&compact("gh run watch 7", &raw), &["X main CI · 7\nX test in 9s (ID 2)\n  X Build\n[the run failed"]);
+    assert_has(
+        &compact("gh run watch 7", &raw),
+        &["X main CI · 7\nX test in 9s (ID 2)\n  X Build\n[the run failed"],
+    );
     let piece = Treatment { fragment: true, ..plan("gh run watch 7") };
     for (start, _) in raw.match_indices('\n') {
         let text = filter::compact(&piece, &raw.as_bytes()[start + 1..], Exit::SUCCESS);
@@ -75,9 +81,12 @@ fn where_nothing_can_be_stored_no_failure_or_name_is_left_out() {
 #[test]
 fn any_screen_gives_its_changes_with_their_parents() {
     let screen = |age: u32, web: &str, more: &str| {
-        format!("Services of the staging cluster at 10:00:{age:02}\nweb\n  state: {web}\ndatabase\n  state: ready  {age}s\n{more}")
+        format!(
+            "Services of the staging cluster at 10:00:{age:02}\nweb\n  state: {web}\ndatabase\n  state: ready  {age}s\n{more}"
+        )
     };
-    let mut raw = [screen(1, "starting", "migration running\n"), screen(5, "starting", "migration running\n")].concat();
+    let mut raw =
+        [screen(1, "starting", "migration running\n"), screen(5, "starting", "migration running\n")].concat();
     raw.extend((10..16).map(|age| screen(age, "ready", "")));
     assert!(is_redrawn(raw.as_bytes()));
     let plan = Treatment { recognisers: vec!["screens"], runs_others: false, ..Treatment::by_content("") };
@@ -88,7 +97,8 @@ fn any_screen_gives_its_changes_with_their_parents() {
 
 #[test]
 fn records_that_share_lines_are_no_screen() {
-    let records = "Checking the state of every job\nname: a\nstate: done\nname: b\nstate: done\nname: c\nstate: done\n";
+    let records =
+        "Checking the state of every job\nname: a\nstate: done\nname: b\nstate: done\nname: c\nstate: done\n";
     assert!(!is_redrawn(records.repeat(6).as_bytes()));
     assert!(!is_redrawn(b"one\ntwo\nthree\n"));
 }

@@ -78,7 +78,6 @@ fn colour_goes_unless_it_may_be_a_files_own() {
 }
 
 #[test]
-#[ignore = "some recognisers do not meet this yet"]
 fn built_in_searches_say_a_path_once() {
     let sandbox = Sandbox::new();
     let output = matches().replace("src/", "/project/src/");
@@ -97,7 +96,6 @@ fn built_in_searches_say_a_path_once() {
 }
 
 #[test]
-#[ignore = "some recognisers do not meet this yet"]
 fn after_a_change_of_folder_a_path_keeps_its_start() {
     let output = matches().replace("src/", "/project/src/");
     assert!(shown("cd /elsewhere && grep -rn total /project/src | head", &output).contains("/project/"));

@@ -47,7 +47,6 @@ fn lines(fixture: &Fixture) -> Vec<&[u8]> {
 }
 
 #[test]
-#[ignore = "some recognisers do not meet this yet"]
 fn a_links_text_passes_unchanged() {
     let changed = fixture::all().into_iter().filter(|fixture| {
         let (compact, status) = (fixture.compacted(), fixture.exit().status().into());

@@ -136,3 +136,23 @@ fn a_script_gets_exact_bytes_of_all_but_logs() {
     }
     assert!(!ask(&sandbox, "cargo test", &test_log(), script()).contains("doubles_29"));
 }
+
+#[test]
+fn a_loop_that_waits_gives_its_changes_and_one_over_items_gives_all() {
+    let screen =
+        |state| format!("deployment of the shop to staging\ndatabase migrations are done\nweb is {state}\n");
+    let output = screen("starting").repeat(8) + &screen("ready");
+    let text = shown("while ./status; do sleep 5; done", &output);
+    assert!(
+        text.starts_with(&(screen("starting") + "[from here on, only changes]\nweb is ready\n[+")),
+        "{text}"
+    );
+    assert_eq!(shown("for site in a b; do ./status $site; sleep 1; done", &output), output);
+}
+
+#[test]
+fn the_lines_picked_from_a_ci_log_lose_only_their_prefixes() {
+    let line = |n| format!("{n}:lint\tRun tests\t2024-03-09T10:00:00.1234567Z error {n}\n");
+    let text = shown("gh run view 7 --log | grep -n error", &String::from_iter((1..5).map(line)));
+    assert_eq!(text, "== lint\tRun tests\n1:error 1\n2:error 2\n3:error 3\n4:error 4\n== end\n");
+}

@@ -50,7 +50,8 @@ impl Checks {
             let gone: Vec<_> = self.known.extract_if(.., |_, check| check.table < oldest).collect();
             // A check that runs again has a new address.
             let gone = gone.iter().map(|((name, _), _)| name);
-            gone.filter(|&name| !self.known.keys().any(|(own, _)| own == name)).for_each(|name| tell_gone(name, line, out));
+            gone.filter(|&name| !self.known.keys().any(|(own, _)| own == name))
+                .for_each(|name| tell_gone(name, line, out));
         }
         (self.table, self.unannounced) = (self.table + 1, 0);
     }
@@ -60,7 +61,8 @@ impl Checks {
         self.known.iter().for_each(|((name, _), check)| by_state.entry(&check.state).or_default().push(name));
         let parts = by_state.iter().map(|(&state, names)| {
             let is_fine = matches!(state, b"pass" | b"skipping");
-            let named = if is_fine { Vec::new() } else { [b" (", &names.join(&b", "[..])[..], b")"].concat() };
+            let named =
+                if is_fine { Vec::new() } else { [b" (", &names.join(&b", "[..])[..], b")"].concat() };
             [format!("{} ", names.len()).as_bytes(), state, &named].concat()
         });
         [b"[checks at the end: ", &parts.collect::<Vec<_>>().join(&b", "[..])[..], b"]"].concat()
@@ -71,7 +73,8 @@ impl Recogniser for Checks {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         self.last_line = line.number;
         let shape = pattern!(r"^([^\t]+)\t(pass|fail|pending|skipping|cancel)\t[^\t]*\t([^\t]*)\t?([^\t]*)$");
-        let Some((_, [name, state, address, description])) = shape.captures(line.text).map(|it| it.extract()) else {
+        let Some((_, [name, state, address, description])) = shape.captures(line.text).map(|it| it.extract())
+        else {
             if line.text.starts_with(b"Refreshing checks status every ") {
                 self.end_table(line, out);
                 return if self.known.is_empty() { out.cut(line) } else { self.repeated.cut(line, out) };
@@ -85,13 +88,20 @@ impl Recogniser for Checks {
         };
         let key = (name.to_vec(), address.to_vec());
         // Two checks may share a name, if they have no address.
-        if self.table > 0 && !address.is_empty() && self.known.get(&key).is_some_and(|it| it.table == self.table) {
+        if self.table > 0
+            && !address.is_empty()
+            && self.known.get(&key).is_some_and(|it| it.table == self.table)
+        {
             self.flush(true, out);
             (self.table, self.unannounced) = (self.table + 1, self.unannounced + 1);
         }
-        let is_repeat = self.table > 0 && self.known.get(&key).is_some_and(|it| it.state == state && it.description == description);
+        let is_repeat = self.table > 0
+            && self.known.get(&key).is_some_and(|it| it.state == state && it.description == description);
         if self.known.len() < MOST_REMEMBERED || self.known.contains_key(&key) {
-            self.known.insert(key, Check { state: state.to_vec(), description: description.to_vec(), table: self.table });
+            self.known.insert(
+                key,
+                Check { state: state.to_vec(), description: description.to_vec(), table: self.table },
+            );
         } else {
             self.flush(true, out);
         }

@@ -16,8 +16,10 @@ pub struct Rows {
 impl Recogniser for Rows {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         let Some(column) = self.name_column else {
-            self.name_column =
-                words(line.text).take(2).position(|word| word == b"NAME").filter(|_| line.text.starts_with(b"NAME"));
+            self.name_column = words(line.text)
+                .take(2)
+                .position(|word| word == b"NAME")
+                .filter(|_| line.text.starts_with(b"NAME"));
             return out.keep(line);
         };
         let name = words(line.text).take(column + 1).collect::<Vec<_>>().join(&b' ');

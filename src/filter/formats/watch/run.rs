@@ -56,7 +56,8 @@ pub struct Run {
 
 /// The status that starts `text`, and the rest.
 fn with_status(text: &[u8]) -> Option<(Status, &[u8])> {
-    let signs = [("✓ ", Status::Passed), ("X ", Status::Failed), ("- ", Status::Skipped), ("* ", Status::Open)];
+    let signs =
+        [("✓ ", Status::Passed), ("X ", Status::Failed), ("- ", Status::Skipped), ("* ", Status::Open)];
     signs.into_iter().find_map(|(sign, status)| Some((status, text.strip_prefix(sign.as_bytes())?)))
 }
 
@@ -74,7 +75,9 @@ impl Run {
         self.flush(true, out);
         if !std::mem::take(&mut self.is_torn) {
             let screen = self.screen;
-            self.jobs.extract_if(.., |_, job| job.screen < screen).for_each(|(_, job)| tell_gone(&job.line, line, out));
+            self.jobs
+                .extract_if(.., |_, job| job.screen < screen)
+                .for_each(|(_, job)| tell_gone(&job.line, line, out));
         }
         (self.screen, self.reading, self.annotation) = (self.screen + 1, None, None);
     }
@@ -89,18 +92,28 @@ impl Run {
             out.keep(line);
         }
         if self.jobs.len() < MOST_REMEMBERED {
-            self.jobs.insert(id.to_vec(), Job { line: line.text.to_vec(), screen: self.screen, ..Job::default() });
+            self.jobs
+                .insert(id.to_vec(), Job { line: line.text.to_vec(), screen: self.screen, ..Job::default() });
         }
         let line = is_hidden.then(|| line.hold());
-        self.reading = Some(Reading { id: id.to_vec(), status: Some(status), line, before, has_open_step: false });
+        self.reading =
+            Some(Reading { id: id.to_vec(), status: Some(status), line, before, has_open_step: false });
     }
 
     fn step(&mut self, line: Line, status: Status, name: &[u8], out: &mut dyn Output) {
         let repeats_failures = self.repeats_failures();
-        let job = self.reading.get_or_insert(Reading { id: Vec::new(), status: None, line: None, before: None, has_open_step: false });
+        let job = self.reading.get_or_insert(Reading {
+            id: Vec::new(),
+            status: None,
+            line: None,
+            before: None,
+            has_open_step: false,
+        });
         let is_to_come = status == Status::Open && std::mem::replace(&mut job.has_open_step, true);
         let mut is_news = !is_to_come;
-        if let Some(now) = self.jobs.get_mut(&job.id).filter(|now| is_news && now.steps.len() < MOST_REMEMBERED) {
+        if let Some(now) =
+            self.jobs.get_mut(&job.id).filter(|now| is_news && now.steps.len() < MOST_REMEMBERED)
+        {
             let mut step = (line.text.to_vec(), 0);
             while !now.steps.insert(step.clone()) {
                 step.1 += 1;
@@ -118,7 +131,8 @@ impl Run {
             return;
         }
         job.line.take().inspect(|job| out.keep(job.line()));
-        let can_share = matches!(status, Status::Passed | Status::Skipped) && memchr::memmem::find(name, b", ").is_none();
+        let can_share =
+            matches!(status, Status::Passed | Status::Skipped) && memchr::memmem::find(name, b", ").is_none();
         match &mut self.row {
             Some((own, row)) if can_share && *own == status && row.text.len() < LONGEST_ROW => {
                 row.text.extend([b", ", name].concat());
@@ -157,7 +171,11 @@ impl Recogniser for Run {
             if self.jobs.is_empty() { out.cut(line) } else { self.repeated.cut(line, out) }
         } else if signed.is_some() && pattern!(r" · \d+$").is_match(text) {
             self.end_screen(line, out);
-            if std::mem::replace(&mut self.heading, text.to_vec()) == text { out.cut(line) } else { out.keep(line) }
+            if std::mem::replace(&mut self.heading, text.to_vec()) == text {
+                out.cut(line)
+            } else {
+                out.keep(line)
+            }
         } else if text == b"JOBS" || text.starts_with(b"Triggered via ") {
             if self.screen > 1 { out.cut(line) } else { out.keep(line) }
         } else if text == b"ANNOTATIONS" {
@@ -174,7 +192,9 @@ impl Recogniser for Run {
             }
         } else if let Some((status, id)) = id {
             self.job(line, status, &id[1], out);
-        } else if let Some((status, name)) = text.strip_prefix(b"  ").and_then(with_status).filter(|_| is_among_steps) {
+        } else if let Some((status, name)) =
+            text.strip_prefix(b"  ").and_then(with_status).filter(|_| is_among_steps)
+        {
             self.step(line, status, name, out);
         } else {
             self.flush(true, out);

@@ -47,7 +47,8 @@ impl Screens {
     fn next_screen(&mut self, line: Line, out: &mut dyn Output) {
         let (old, new) = (by_label(&self.before), by_label(&self.now));
         let is_replaced = |entry: &Entry| old[&entry.label[..]] == 1 && new.contains_key(&entry.label[..]);
-        let left = self.before.iter().filter(|(key, entry)| !self.now.contains_key(*key) && !is_replaced(entry));
+        let left =
+            self.before.iter().filter(|(key, entry)| !self.now.contains_key(*key) && !is_replaced(entry));
         let mut left: Vec<_> = left.map(|(_, entry)| entry).collect();
         left.sort_by_key(|entry| entry.place);
         // What stood under a line that changed was shown anew with it, or went with it.
@@ -69,9 +70,12 @@ impl Recogniser for Screens {
         self.parents.retain(|parent| parent.depth < depth);
         let above = self.parents.last().map_or(&[][..], |parent| &parent.key);
         let own = without_ages(line.text);
-        let label = [above, words(&own).find(|word| word.iter().any(u8::is_ascii_alphanumeric)).unwrap_or(&own)].concat();
+        let label =
+            [above, words(&own).find(|word| word.iter().any(u8::is_ascii_alphanumeric)).unwrap_or(&own)]
+                .concat();
         let key = [above, &own, b"\n"].concat();
-        if let Some(start) = self.now.get(&key).map(|entry| entry.place).filter(|_| self.first_line.is_none()) {
+        if let Some(start) = self.now.get(&key).map(|entry| entry.place).filter(|_| self.first_line.is_none())
+        {
             self.now.retain(|_, entry| entry.place >= start);
             self.first_line = Some(key.clone());
         }
@@ -84,13 +88,17 @@ impl Recogniser for Screens {
         if is_repeat {
             self.repeated.cut(line, out);
         } else {
-            self.parents.iter_mut().filter_map(|parent| parent.line.take()).for_each(|held| out.keep(held.line()));
+            self.parents
+                .iter_mut()
+                .filter_map(|parent| parent.line.take())
+                .for_each(|held| out.keep(held.line()));
             out.keep(line);
         }
         if self.now.len() < MOST_REMEMBERED && key.len() < LONGEST_KEY {
             let under = self.parents.last().map(|parent| &parent.key[..parent.key.len() - 1]);
             let parent = under.and_then(|key| key.rsplit(|&byte| byte == b'\n').next());
-            let text = parent.map_or(line.text.to_vec(), |parent| [parent, b" > ", line.text.trim_ascii()].concat());
+            let text =
+                parent.map_or(line.text.to_vec(), |parent| [parent, b" > ", line.text.trim_ascii()].concat());
             self.now.insert(key.clone(), Entry { place: self.lines, text, label });
             let is_hidden = is_repeat && self.repeated.is_told;
             self.parents.push(Parent { depth, key, line: is_hidden.then(|| line.hold()) });
