@@ -134,6 +134,11 @@ impl Listener<'_> {
         let Some(call) = calls(&words).last() else { return Vec::new() };
         let name = call.tool().to_string_lossy().into_owned();
         let (role, operands) = catalog::role(&call);
+        // In `bun run test`, the last word names a script and not the shell's builtin.
+        let is_silent = role == Role::Quiet || bash::is_builtin(&name);
+        if is_silent && calls(&words).any(|call| catalog::plan(&call).is_some()) {
+            return vec![self.of_tool(command, &words, name)];
+        }
         let gets_arguments = wrappers::chain(&words).any(|inner| inner.adds_arguments);
         let fed = command.stdin.filter(|_| !gets_arguments).map(|pipe| self.heard_at(Sink::Pipe(pipe)));
         let source = match (role, fed) {

@@ -8,6 +8,8 @@ use crate::pattern;
 pub struct ActionsPrefix {
     step: Vec<u8>,
     last_line: u64,
+    /// The text has headings already, so what looks like a prefix is a line's own.
+    is_compact: bool,
 }
 
 /// Whether one of the first lines has such a prefix.
@@ -31,6 +33,12 @@ impl Recogniser for ActionsPrefix {
         let with_step =
             pattern!(r"^(\d+[:-])?([^\t]+\t[^\t]+)\t(?:\xEF\xBB\xBF)?(\d{4}-\d\d-\d\dT[\d:.]+Z ?)?");
         self.last_line = line.number;
+        self.is_compact |=
+            line.text.starts_with(b"== ") && line.text.contains(&b'\t') && self.step.is_empty();
+        if self.is_compact {
+            self.is_compact = line.text != b"== end";
+            return out.keep(line);
+        }
         // Other programs' logs have such times too, where they may matter.
         let alone = time_alone.captures(line.text).filter(|_| out.hide_as("original", line.number));
         let Some(found) = alone.or_else(|| with_step.captures(line.text)) else {

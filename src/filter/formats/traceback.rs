@@ -7,7 +7,7 @@ use crate::pattern;
 /// How many of the user's last frames keep their source. So does the first.
 const WITH_SOURCE: usize = 3;
 /// Less is cheaper than the mark that would stand for it.
-const LEAST_CUT: usize = 300;
+const LEAST_CUT: usize = 200;
 const MOST_HELD: usize = 1000;
 
 struct Frame {

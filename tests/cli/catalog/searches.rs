@@ -58,8 +58,8 @@ fn a_ci_log_loses_its_prefixes_and_no_line() {
         compact("gh run view --log", &picked),
         "== e2e-2\tTest\n12-before\n13:error\n--\n40:\n== end\n"
     );
-    let alone = format!("{time} one\n7:{time} two\n");
-    assert_has(&compact("gh run view --log", &alone), &["one\n7:two\n[+2 original lines: rtk recall"]);
+    let alone = format!("{time} one\n7:{time} two\n").repeat(20);
+    assert_has(&compact("gh run view --log", &alone), &["one\n7:two\n[+40 original lines: rtk recall"]);
     assert!(has_ci_prefixes(picked.as_bytes()) && has_ci_prefixes(alone.as_bytes()));
     assert!(!has_ci_prefixes(b"2024-03-09T10:00:00.123Z started\n"));
 }

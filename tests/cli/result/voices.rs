@@ -156,3 +156,10 @@ fn the_lines_picked_from_a_ci_log_lose_only_their_prefixes() {
     let text = shown("gh run view 7 --log | grep -n error", &String::from_iter((1..5).map(line)));
     assert_eq!(text, "== lint\tRun tests\n1:error 1\n2:error 2\n3:error 3\n4:error 4\n== end\n");
 }
+
+#[test]
+fn a_script_that_is_named_like_a_builtin_is_filtered() {
+    let passes = String::from_iter((1..20).map(|n| format!("@shop/cart test: (pass) adds {n} [1.00ms]\n")));
+    let text = shown("bun run test", &(passes + "@shop/cart test: (fail) rounds [2.00ms]\n"));
+    assert_eq!(text, "@shop/cart test:\n(fail) rounds\n[end of @shop/cart test]\n");
+}
