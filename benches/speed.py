@@ -177,19 +177,38 @@ def answers(bench: Bench) -> None:
 
 
 def claude_call(bench: Bench, payload: Path) -> None:
-    """All that is added to one `git status`: each hook in its `sh`, and the tool shell."""
+    """All that is added to one `git status`: each hook in its `sh`, the tool shell, and `rtk result`.
+
+    The mod would spare so short a result. Its own time inside Claude Code is not measured.
+    """
     bench.shell(f"{bench.rtk} shim install --agent claude")
     folder = bench.directory("home") / ".claude"
-    (group,) = json.loads((folder / "settings.json").read_text())["hooks"]["PreToolUse"]
+    hooks = json.loads((folder / "settings.json").read_text())["hooks"]
+    check, fallback = (hooks[event][0]["hooks"][0]["command"] for event in ("PreToolUse", "PostToolUse"))
+    tool_shell = Run(["/bin/bash", "-c", f". {folder}/rtk-carrier/claude.sh; git status; :"])
+    request = {
+        "agent": "claude",
+        "input": "git status",
+        "output": bench.once(tool_shell)[1].decode(),
+        "status": 0,
+        "cwd": os.getcwd(),
+        "conversation": "bench",
+        "call": "last",
+        "held": [f"call {number}" for number in range(100)],
+    }
+    (result := bench.folder / "result.json").write_text(json.dumps(request))
     ours = [
-        Run(["/bin/sh", "-c", group["hooks"][0]["command"]], stdin=payload),
-        Run(["/bin/bash", "-c", f". {folder}/rtk-carrier/claude.sh; git status; :"]),
+        Run(["/bin/sh", "-c", check], stdin=payload),
+        tool_shell,
+        Run(["/bin/sh", "-c", fallback], {"RTK_MOD": "1"}),
+        Run([bench.rtk, "result"], stdin=result),
     ]
     theirs = [
         Run(["/bin/sh", "-c", f"{bench.upstream} hook claude"], stdin=payload),
         Run(["/bin/bash", "-c", f"{bench.upstream} git status; :"]),
     ]
-    bench.expect(ours[1], "## main")
+    for run in tool_shell, ours[-1]:
+        bench.expect(run, "## main")
     bare, *times = bench.seconds(200, Run(["/bin/bash", "-c", "git status; :"]), *ours, *theirs)
     one, other = sum(times[: len(ours)]) - bare, sum(times[len(ours) :]) - bare
     report("Added to a call in Claude Code: rtk / upstream", one, other, "0.2")

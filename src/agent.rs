@@ -64,7 +64,7 @@ agents! {
         marker "GEMINI_CLI_IN_SHELL" process "/@google/gemini-cli/" results [] shell_only true
         cut { bytes: 40_000 };
     Copilot "copilot" "Copilot" "${COPILOT_HOME:-.copilot}"
-        marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/" results [". "]
+        marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/" results []
         cut { bytes: 20_480, preview: Some(900) };
     OpenCode "opencode" "OpenCode" "${XDG_CONFIG_HOME:-.config}opencode" marker "OPENCODE_PID" process ""
         results [": "] folds true cut { bytes: 50_000, lines: Some(2_000) };

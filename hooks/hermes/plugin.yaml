@@ -3,4 +3,4 @@ version: "1.0.0"
 description: Sends terminal commands through rtk, which shortens their output.
 provides_hooks:
   - pre_tool_call
-  - transform_terminal_output
+  - transform_tool_result

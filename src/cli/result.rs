@@ -36,7 +36,7 @@ pub fn run(_: Args) -> Result<Exit> {
     Ok(Exit::SUCCESS)
 }
 
-fn compacted(request: &Request, output: &[u8]) -> Option<Vec<u8>> {
+pub(super) fn compacted(request: &Request, output: &[u8]) -> Option<Vec<u8>> {
     // The project's config and filters hold as they would for the command.
     let _ = request.cwd.as_ref().map(std::env::set_current_dir);
     let compact = || compact::whole(request, output, config::get(), &mut OnDisk).ok();

@@ -6,8 +6,9 @@ use clap::builder::PossibleValuesParser;
 
 use crate::agent::Agent;
 use crate::call::quote;
+use crate::compact::Request;
 use crate::integrations::carrier::{self, carry, launch};
-use crate::integrations::{check, settings};
+use crate::integrations::{agents, check, settings};
 use crate::sys::Pid;
 use crate::tool::resolve;
 use crate::{Call, Error, Exit, Result, config, links, shim, warn};
@@ -40,6 +41,9 @@ enum Action {
     /// Check the command in an agent's JSON on stdin against the rules
     #[command(hide = true, after_help = "Example:\n  rtk shim check claude <call.json")]
     Check { agent: String },
+    /// Answer the result hook's JSON on stdin with the text that the model is to get
+    #[command(hide = true, after_help = "Example:\n  rtk shim result copilot <result.json")]
+    Result { agent: String },
     /// Print the link folder
     #[command(after_help = "Example:\n  ls \"$(rtk shim path)\"")]
     Path,
@@ -95,6 +99,11 @@ pub fn run(args: Args) -> Result<Exit> {
             let answer = Agent::named(&agent).and_then(check::answer_stdin);
             answer.iter().try_for_each(|answer| writeln!(out, "{answer}"))?
         }
+        Action::Result { agent } => {
+            let hook = Agent::named(&agent).and_then(|agent| agents::of(agent).results.as_ref());
+            let answer = hook.and_then(|hook| hook.answer_stdin(shortened));
+            answer.iter().try_for_each(|answer| writeln!(out, "{answer}"))?
+        }
         Action::Path => writeln!(out, "{}", links::installed()?.display())?,
         Action::Env => {
             writeln!(out, "export PATH={}:\"$PATH\"", quote(&links::installed()?.to_string_lossy()))?
@@ -103,6 +112,12 @@ pub fn run(args: Args) -> Result<Exit> {
         Action::Exec { words } => return Ok(shim::exec::run(call(words)?)),
     }
     Ok(Exit::SUCCESS)
+}
+
+fn shortened(request: &Request, output: &str) -> Option<String> {
+    String::from_utf8(super::result::compacted(request, output.as_bytes())?)
+        .ok()
+        .filter(|text| text != output)
 }
 
 fn call(words: Vec<OsString>) -> Result<Call> {

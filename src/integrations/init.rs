@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::agents::{self, Scope};
+use super::results::Place;
 use super::settings::Edits;
 use super::setup::{Setup, project};
 use crate::agent::Agent;
@@ -44,6 +45,19 @@ pub fn advice(agent: Agent, options: Options) -> String {
 
 /// Adds one agent's files to the plan, or takes them out if it is an uninstall.
 pub fn plan(plan: &mut Edits, agent: Agent, options: Options) -> Result<()> {
+    let (integration, setup) = (agents::of(agent), plan_own(plan, agent, options)?);
+    // In a project, Claude Code gets instructions alone.
+    let has_hook = options.hook && !options.hook_by_hand && (setup.global || agent != Agent::Claude);
+    let Some(results) = integration.results.as_ref().filter(|_| has_hook) else { return Ok(()) };
+    if !setup.global {
+        return results.plan(plan, &Place::of_project(agent, setup.folder), || false);
+    }
+    let has_carrier = || integration.carrier.as_ref().is_some_and(|it| (it.has_entry)().unwrap_or(false));
+    results.plan(plan, &Place::of_user(agent)?, has_carrier)
+}
+
+/// The files that it does not share with a carrier.
+fn plan_own(plan: &mut Edits, agent: Agent, options: Options) -> Result<Setup> {
     let (integration, global) = (agents::of(agent), options.global);
     let folder = match (integration.scope, global) {
         (Scope::Global, false) => {
@@ -59,7 +73,7 @@ pub fn plan(plan: &mut Edits, agent: Agent, options: Options) -> Result<()> {
     let setup = Setup { agent, folder, global, has_hook: options.hook };
     let hook = integration.hook.filter(|_| options.hook && !options.hook_by_hand);
     let instructions = integration.instructions.filter(|_| options.instructions);
-    hook.into_iter().chain(instructions).try_for_each(|edit| edit(plan, &setup))
+    hook.into_iter().chain(instructions).try_for_each(|edit| edit(plan, &setup)).map(|()| setup)
 }
 
 /// Trusts the files of filters that apply here, and names them.
@@ -114,15 +128,22 @@ pub fn has_hook(agent: Agent) -> bool {
     [true, false].into_iter().any(|global| probe(agent, global, true).is_some())
 }
 
+pub fn has_users_hook(agent: Agent) -> bool {
+    probe(agent, true, true).is_some()
+}
+
 /// The hook, or else the instructions. Something is installed when an uninstall would change a file.
 fn probe(agent: Agent, global: bool, hook: bool) -> Option<Installed> {
     let options = Options { global, hook, hook_by_hand: false, instructions: !hook };
-    let changes = |mut draft: Edits| plan(&mut draft, agent, options).ok().map(|()| draft.changes());
+    let mut removal = Edits::uninstall("");
+    plan_own(&mut removal, agent, options).ok()?;
+    let path = removal.changes().into_iter().next()?.path;
+    let mut update = Edits::install("");
     Some(Installed {
         agent,
-        path: changes(Edits::uninstall(""))?.into_iter().next()?.path,
+        path,
         has_hook: hook,
-        current: changes(Edits::install("")).is_some_and(|changes| changes.is_empty()),
+        current: plan(&mut update, agent, options).is_ok() && update.changes().is_empty(),
         fix: command(agent, global) + if global && !hook { " --claude-md" } else { "" },
     })
 }

@@ -7,6 +7,7 @@ pub mod doctor;
 pub mod hook;
 mod host;
 pub mod init;
+pub mod results;
 mod scripts;
 pub mod settings;
 mod setup;

@@ -67,6 +67,13 @@ def put_links_on_path(world):
     world.env["PATH"] = f"{world.rtk('shim', 'path').stdout.strip()}:{world.env['PATH']}"
 
 
+def remove_result_hook(world):
+    """For a test of the links, whose failure the hook would hide."""
+    world.env["RTK_MOD"] = "1"
+    for path in list(world.home.rglob("rtk-result*")):
+        path.rename(world.root / path.name)
+
+
 def cases(*rows):
     """Rows of agent, shell and optional words: `sandbox`, and `ci` for the subset."""
 

@@ -17,6 +17,8 @@ READ_BY_THE_MODEL = {
 READ_BY_A_PROGRAM = {
     "pipe": "git status | cat >{out}",
     "joined pipe": "git status 2>&1 | cat >{out}",
+    "pipe to the model": "git status | tee {out}",
+    "joined pipe to the model": "git status 2>&1 | tee {out}",
     "substitution": 'x=$(git status); echo "$x" >{out}',
     "file": "git status >{out}",
     "appended file": "git status >>{out}",
@@ -34,9 +36,6 @@ READ_BY_A_PROGRAM = {
     "node": "node capture.js {out}",
     "script to a file": "./script.sh >{out}",
 }
-
-# A pipe that ends at the model still carries exact bytes.
-PIPED_TO_THE_MODEL = {"cat": "git status | cat", "joined cat": "git status 2>&1 | cat"}
 
 
 def prepare(world):
@@ -63,17 +62,19 @@ def is_compact(result):
     return "notes.txt" in result and ADVICE not in result
 
 
+def piped_status(world):
+    """A command that leaves in `piped` what the next stage of its pipeline got."""
+    world.write(".git/info/exclude", "piped\n")
+    return "git status | tee piped"
+
+
 def check(agent, compacted=tuple(READ_BY_THE_MODEL), without=(), extra=(), **options):
     """Runs every shape in one turn, and gives the results of the `extra` steps."""
     world = agent.world
     prepare(world)
     exact = {name: shape for name, shape in READ_BY_A_PROGRAM.items() if name not in without}
     files = {name: f"out/{number}" for number, name in enumerate(exact)}
-    steps = (
-        READ_BY_THE_MODEL
-        | PIPED_TO_THE_MODEL
-        | {name: shape.format(out=files[name]) for name, shape in exact.items()}
-    )
+    steps = READ_BY_THE_MODEL | {name: shape.format(out=files[name]) for name, shape in exact.items()}
     run = agent.run([*steps.values(), *extra], **options)
     results = dict(zip(steps, run.results, strict=False))
 
@@ -82,8 +83,6 @@ def check(agent, compacted=tuple(READ_BY_THE_MODEL), without=(), extra=(), **opt
     for name, file in files.items():
         assert (world.project / file).exists(), f"{name}: {results[name]}"
         assert world.read(file) == real, name
-    for name in PIPED_TO_THE_MODEL:
-        assert all(line.strip() in results[name] for line in real.splitlines()), results[name]
     assert all("notes.txt" in results[name] for name in READ_BY_THE_MODEL), results
     assert [name for name in READ_BY_THE_MODEL if is_compact(results[name])] == list(compacted)
     return run.results[len(steps) :]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import shapes
-from setups import SIX, cases, start
+from setups import SIX, cases, remove_result_hook, start
 
 PAST_DETOURS = [
     "bash -lc 'git status'",
@@ -37,6 +37,7 @@ def test_the_model_gets_compact_output_and_programs_exact_bytes(world, name, she
     world.tool("rg", "echo a stand-in")
     agent, options = start(world, name, shell, sandbox)
     world.rtk("shim", "install", "--agent", name)
+    remove_result_hook(world)
     login, found, zdotdir, traced, home = shapes.check(agent, extra=PAST_DETOURS, **options)
     assert shapes.is_compact(login), login
     assert re.search(r"/(links/\w+|shims)/rg", found), found
@@ -62,6 +63,7 @@ def test_a_search_in_claude_shows_no_file_that_git_ignores(world, install):
 def test_under_dash_a_bash_that_the_command_starts_does_not_stamp(world, name, shell, sandbox):
     agent, options = start(world, name, shell, sandbox)
     world.rtk("shim", "install", "--agent", name)
+    remove_result_hook(world)
     # Pi runs its carrier in any shell. In the others only the witness speaks, once a bash adds the links.
     compacted = shapes.READ_BY_THE_MODEL if name == "pi" else ["in a nested shell"]
     shapes.check(agent, compacted, without=["process substitution"], **options)

@@ -35,23 +35,23 @@ def test_hermes_verdicts_stay_and_scripts_get_exact_output(world):
         Call("execute_code", {"code": script}),
     ]
     steps += ["RTK_DISABLED=1 git status", "git status"]
-    run = agent.run(steps, env={"RTK_HERMES_COMPACT_OUTPUT": "true"})
+    run = agent.run(steps)
     assert world.bash("git tag") == "allowed\n"
     assert "BLOCKED" in run.results[1] and "deny this" in run.results[2]
     assert "(use " in run.results[4] and "(use " in run.results[5]
     assert "notes.txt" in output(run.results[6]) and "(use " not in run.results[6]
 
 
-def test_other_output_is_compacted_only_by_the_setting(world):
+def test_other_output_is_compacted_unless_the_setting_is_off(world):
     agent = Hermes(world)
     world.rtk("init", "--agent", "hermes")
     world.write("test_many.py", "".join(f"def test_{number}(): pass\n" for number in range(60)))
     world.write("check", f"{sys.executable} -m pytest -v -p no:cacheprovider\n")
     script = "from hermes_tools import terminal\nprint(terminal('sh check')['output'])"
     steps = ["sh check", Call("execute_code", {"code": script})]
-    direct, scripted = agent.run(steps, env={"RTK_HERMES_COMPACT_OUTPUT": "on"}).results
+    direct, scripted = agent.run(steps).results
     assert "60 passed" in direct and "test_59" not in direct and "test_59" in scripted
-    assert "test_59" in agent.run(["sh check"]).results[0]
+    assert "test_59" in agent.run(["sh check"], env={"RTK_HERMES_COMPACT_OUTPUT": "off"}).results[0]
 
 
 @pytest.mark.ci

@@ -72,7 +72,7 @@ def test_a_bad_value_warns_once_and_takes_the_default(load, caplog, name):
 
 
 def test_no_hook_when_off_or_without_the_binary(load):
-    assert load().hooks.keys() == {"pre_tool_call"}
+    assert load().hooks.keys() == {"pre_tool_call", "transform_tool_result"}
     assert load(RTK_HERMES_MODE="off").hooks == {}
     missing = load(PATH="/nowhere")
     assert missing.hooks == {} and "not on PATH" in missing.slash("status")

@@ -45,10 +45,9 @@ def test_compacts_keeps_pipes_exact_enforces_rules_and_outlives_rtk(world, name)
         (world.bin / "rtk").unlink()
         return "git status"
 
-    steps = ["git status", "git status | cat > piped; git status | cat", "git tag no | cat", "git tag ask"]
-    plain, piped, denied, _, deleted = agent.run([*steps, after_deleting_rtk], flags=flags).results
+    steps = ["git status", "git status | tee piped", "git tag no | cat", "git tag ask"]
+    plain, _, denied, _, deleted = agent.run([*steps, after_deleting_rtk], flags=flags).results
     assert is_compact(plain), plain
-    assert is_raw(piped), piped
     assert "git tag no" in denied and tags(world) == []
     assert is_raw(deleted), deleted
     assert world.read("piped") == world.bash("git status")

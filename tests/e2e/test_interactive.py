@@ -9,7 +9,7 @@ import time
 import pytest
 from harness import AGENTS
 from setups import need, put_links_on_path
-from shapes import ADVICE, is_compact
+from shapes import ADVICE, is_compact, piped_status
 
 FIRST_PROMPT = {
     "claude": ["go", "--allowedTools", "Bash"],
@@ -69,11 +69,10 @@ def test_the_models_command_and_a_persons(world, name):
     agent = AGENTS[name](world)
     skip_first_run_questions(world)
     world.rtk("shim", "install", "--agent", name)
-    agent.model.load([lambda _: agent.shell("git status"), lambda _: agent.shell("git status | cat")])
+    agent.model.load([lambda _: agent.shell("git status"), lambda _: agent.shell(piped_status(world))])
     with terminal(world, agent.environment(), [agent.program, *FIRST_PROMPT[name]]) as tmux:
         wait_for(tmux, lambda screen: len(agent.model.results) == 2 and "done" in screen)
-        plain, piped = agent.model.results
-        assert is_compact(plain) and ADVICE in piped
+        assert is_compact(agent.model.results[0]) and world.read("piped") == world.bash("git status")
 
         world.bash("git switch -qc typed")
         for keys in "!", "git status", "Enter":

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from harness import Call
-from setups import SIX, need, put_links_on_path, start
+from setups import SIX, need, put_links_on_path, remove_result_hook, start
 
 TEXT = "".join(f"    needle number {number} in a line of some length\n" for number in range(30))
 
@@ -47,6 +47,7 @@ def turn(world, name, way):
         options["flags"] = ["--tools", "bash,grep,edit"]
     if way == "carrier":
         world.rtk("shim", "install", "--agent", name)
+        remove_result_hook(world)
     if way == "bare PATH":
         put_links_on_path(world)
     # Rules are for the model: the agent's own calls must pass them.

@@ -83,14 +83,14 @@ def test_an_agent_inside_another(world, outer, inner, inner_has_carrier):
     outer, inner = outer(world), inner(world)
     for agent in [outer, inner] if inner_has_carrier else [outer]:
         world.rtk("shim", "install", "--agent", agent.name)
-    commands = ["git status", "git status >inner.txt", "git status | cat"]
+    commands = ["git status", "git status >inner.txt", "git status | tee piped"]
     inner.model.load([lambda _, command=command: inner.shell(command) for command in commands])
-    world.write(".git/info/exclude", "inner.txt\n")
+    world.write(".git/info/exclude", "inner.txt\npiped\n")
     variables = [f"{name}={value}" for name, value in inner.env.items()]
     words = ["env", *variables, str(inner.program), *inner.arguments(), *inner.permissive]
 
     _, status = outer.run([f"{shlex.join(words)} </dev/null", "git status"]).results
-    plain, _, piped = inner.model.results
+    plain, _, _ = inner.model.results
     assert is_compact(status)
     assert is_compact(plain) or not inner_has_carrier, plain
-    assert ADVICE in piped and world.read("inner.txt") == world.bash("git status")
+    assert world.read("piped") == world.read("inner.txt") == world.bash("git status")

@@ -1,4 +1,4 @@
-"""Sends Hermes' terminal commands through rtk. It holds no rules: `rtk rewrite` decides."""
+"""Sends Hermes' commands and tool results through rtk. It holds no rules: rtk decides."""
 
 from __future__ import annotations
 
@@ -34,6 +34,14 @@ COUNTERS = (
     "compacted",
     "errors",
 )
+# The fields of a tool's result that hold its output, and the tool that each is to rtk.
+RESULT_FIELDS = {
+    "terminal": {"output": "bash"},
+    "read_file": {"content": "read"},
+    "search_files": {"matches_text": "grep", "files": "glob"},
+}
+# A shorter output has nothing to gain that is worth a process.
+LEAST_LENGTH = 80
 SWITCH = dict.fromkeys(("true", "1", "yes", "on"), True) | dict.fromkeys(("false", "0", "no", "off"), False)
 TYPED_RTK = re.compile(r"(?<![\w./-])(?:[\w./-]*/)?rtk\s+(?:(?:bypass|proxy)\s+)?")
 LONE_AMPERSAND = re.compile(r"(?<![&|<>])&(?![&>])")
@@ -47,7 +55,7 @@ class Settings:
     timeout_ms: int = 2000
     preview_marker: bool = True
     backends: tuple[str, ...] = ("local",)
-    compact_output: bool = False
+    compact_output: bool = True
 
     @classmethod
     def load(cls) -> Settings:
@@ -89,9 +97,6 @@ class Plugin:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.counts: Counter[str] = Counter()
-        # Hermes does not tell the output hook who made the call, so the commands on their way are noted.
-        self.from_model: set[str] = set()
-        self.from_scripts: Counter[str] = Counter()
 
     def count(self, name: str) -> None:
         with self.lock:
@@ -115,23 +120,16 @@ class Plugin:
                 return {"action": "block", "message": reason}
         else:
             directive = self.apply(self.ask_rtk(command, args, settings), args, settings)
-        if settings.compact_output and not args.get("background"):
-            with self.lock:
-                if from_script:
-                    self.from_scripts[command] += 1
-                elif args["command"] == command:
-                    self.from_model.add(command)
         return directive
 
     def ask_rtk(self, command: str, args: dict[str, Any], settings: Settings) -> Answer:
-        folder = args.get("workdir") or os.environ.get("TERMINAL_CWD")
         # With Hermes' marker set, rtk would take this for a tool command, which may not approve for itself.
         env = {**os.environ, "HERMES_SESSION_ID": ""}
         ran = self.run(
             ["rewrite", command],
             settings,
             stdin=subprocess.DEVNULL,
-            cwd=folder if isinstance(folder, str) and os.path.isdir(folder) else None,
+            cwd=folder_of(args),
             env={**env, "RTK_REWRITE_HOST": "hermes", "RTK_REWRITE_PROGRAM": program(backend())},
         )
         if ran is None:
@@ -184,29 +182,45 @@ class Plugin:
             self.count("unchanged" if args["command"] == command else "rewritten")
         return None
 
-    def transform_terminal_output(self, command: str = "", output: str = "", **call: Any) -> str | None:
-        with self.lock:
-            for_model = command in self.from_model and command not in self.from_scripts
-            self.from_model.discard(command)
-            self.from_scripts -= Counter([command])
+    def transform_tool_result(
+        self, tool_name: str = "", args: Any = None, result: Any = None, **call: Any
+    ) -> str | None:
         settings = Settings.load()
-        if not for_model or settings.mode != "rewrite" or not settings.covers(backend()):
+        # A script reads the result of a call with no id, and another machine could not recall a cut.
+        is_for_model = call.get("tool_call_id") and backend() == "local" and settings.covers("local")
+        if tool_name not in RESULT_FIELDS or not is_for_model or settings.mode != "rewrite":
             return None
-        if "RTK_DISABLED" in command or TYPED_RTK.search(command):
+        try:
+            answer, end = json.JSONDecoder().raw_decode(result)
+            field, tool = next(pair for pair in RESULT_FIELDS[tool_name].items() if pair[0] in answer)
+            output = "\n".join(answer[field]) if isinstance(answer[field], list) else answer[field]
+            if len(output) < LEAST_LENGTH or answer.get("is_binary") or args.get("background"):
+                return None
+        except (AttributeError, StopIteration, TypeError, ValueError):
             return None
-        ran = self.run(["pipe"], settings, input=output)
-        if ran is None or ran.returncode != 0 or not 0 < len(ran.stdout.strip()) < len(output.strip()):
+        # No `cwd`: the terminal stays where an earlier `cd` left it, which Hermes does not tell.
+        request = {
+            "agent": "hermes",
+            "tool": tool,
+            "input": args.get("command") if tool == "bash" else "\n".join(map(str, args.values())),
+            "output": output,
+            "status": answer.get("exit_code"),
+        }
+        ran = self.run(["result"], settings, input=json.dumps(request).encode(), cwd=folder_of(args))
+        if ran is None or ran.returncode != 0 or ran.stdout in ("", output):
             return None
         self.count("compacted")
-        return ran.stdout
+        return json.dumps(answer | {field: ran.stdout}, ensure_ascii=False) + str(result[end:])
 
     def run(
         self, words: list[str], settings: Settings, **how: Any
     ) -> subprocess.CompletedProcess[str] | None:
         seconds = settings.timeout_ms / 1000
         try:
-            return subprocess.run(
-                ["rtk", *words], capture_output=True, encoding="utf-8", timeout=seconds, **how
+            ran = subprocess.run(["rtk", *words], capture_output=True, timeout=seconds, **how)
+            # Text mode would change a file's line ends.
+            return subprocess.CompletedProcess(
+                words, ran.returncode, ran.stdout.decode(), ran.stderr.decode()
             )
         except (OSError, ValueError, subprocess.SubprocessError) as error:
             self.count("errors")
@@ -266,6 +280,11 @@ def hermes_approval() -> Any:
     return sys.modules.get("tools.approval")
 
 
+def folder_of(args: dict[str, Any]) -> str | None:
+    folder = args.get("workdir") or os.environ.get("TERMINAL_CWD")
+    return folder if isinstance(folder, str) and os.path.isdir(folder) else None
+
+
 def backend() -> str:
     return os.environ.get("TERMINAL_ENV", "").strip().lower() or "local"
 
@@ -320,4 +339,4 @@ def register(ctx: Any) -> None:
     carry()
     ctx.register_hook("pre_tool_call", plugin.pre_tool_call)
     if settings.compact_output:
-        ctx.register_hook("transform_terminal_output", plugin.transform_terminal_output)
+        ctx.register_hook("transform_tool_result", plugin.transform_tool_result)

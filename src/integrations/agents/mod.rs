@@ -17,6 +17,7 @@ mod vibe;
 use std::path::PathBuf;
 
 use super::host::{self, Host, Protocol, Request};
+use super::results::ResultHook;
 use super::scripts::Scripts;
 use super::settings::Edits;
 use super::setup::Setup;
@@ -64,6 +65,7 @@ pub struct Integration {
     /// Reads its own rules.
     pub host: fn(&Request) -> Box<dyn Host>,
     pub carrier: Option<Carrier>,
+    pub results: Option<ResultHook>,
 }
 
 /// What an agent's file need not say.
@@ -76,6 +78,7 @@ const PLAIN: Integration = Integration {
     protocols: &[],
     host: host::plugin,
     carrier: None,
+    results: None,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

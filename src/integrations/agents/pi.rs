@@ -8,6 +8,7 @@ use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope};
 use crate::Result;
 use crate::agent::Agent;
 use crate::files::{Fault, read_json};
+use crate::integrations::results::ResultHook;
 use crate::integrations::scripts::{Scripts, TOOL, is_ours};
 use crate::integrations::settings::Edits;
 
@@ -15,13 +16,18 @@ pub const PI: Integration = Integration {
     scope: Scope::Either(".pi"),
     hook: Some(|plan, setup| plan.file(&setup.path("extensions/rtk.ts"), PLUGIN)),
     carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
+    results: Some(ResultHook {
+        edit: |plan, place| plan.file(&place.folder.join("extensions/rtk-result.ts"), &place.bundle(RESULTS)),
+        answer: None,
+    }),
     ..PLAIN
 };
 
-pub const OMP: Integration = Integration { scope: Scope::Either(".omp"), carrier: None, ..PI };
+pub const OMP: Integration = Integration { scope: Scope::Either(".omp"), carrier: None, results: None, ..PI };
 
 const PLUGIN: &str = include_str!("../../../hooks/pi/rtk.ts");
 const CHECK: &str = include_str!("../../../hooks/pi/rtk-check.ts");
+const RESULTS: &str = include_str!("../../../hooks/pi/rtk-result.ts");
 const KEY: &str = "shellCommandPrefix";
 
 fn settings() -> Result<PathBuf> {

@@ -9,6 +9,8 @@ pub mod launch;
 use std::path::PathBuf;
 
 use super::agents::{self, Carrier, Check, Obstacle};
+use super::init;
+use super::results::Place;
 use super::scripts::{self, Scripts};
 use super::settings::Edits;
 use crate::agent::Agent;
@@ -39,6 +41,9 @@ pub fn uninstall(agent: Agent) -> Result<Edits> {
 fn edit(agent: Agent, begin: fn(&str) -> Edits) -> Result<Edits> {
     let mut plan = begin(&format!("shim:{}", agent.name()));
     (of(agent)?.edit)(&mut plan, Scripts::new(folder(agent)?)?)?;
+    if let Some(results) = &agents::of(agent).results {
+        results.plan(&mut plan, &Place::of_user(agent)?, || init::has_users_hook(agent))?;
+    }
     Ok(plan)
 }
 

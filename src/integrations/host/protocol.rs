@@ -66,12 +66,16 @@ pub struct Form {
 }
 
 /// Returns at the end of the JSON value, without waiting for the end of the stream.
-pub fn read(protocols: &'static [Protocol], mut stream: impl BufRead) -> Option<(Value, Form)> {
+pub fn payload(mut stream: impl BufRead) -> Option<Value> {
     while stream.fill_buf().ok()?.starts_with(b"\xef\xbb\xbf") {
         stream.consume(3);
     }
     let mut parser = serde_json::Deserializer::from_reader(Read::take(stream, MAX_BYTES));
-    let payload = Value::deserialize(&mut parser).ok()?;
+    Value::deserialize(&mut parser).ok()
+}
+
+pub fn read(protocols: &'static [Protocol], stream: impl BufRead) -> Option<(Value, Form)> {
+    let payload = payload(stream)?;
     let form =
         protocols.iter().find_map(|protocol| Some(Form { protocol, input: protocol.input(&payload)? }))?;
     Some((payload, form))

@@ -68,6 +68,12 @@ impl Edits {
         self.owner = owner.into();
     }
 
+    /// Books some edits to another owner.
+    pub fn lend(&mut self, owner: &str, edit: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let own = std::mem::replace(&mut self.owner, owner.into());
+        edit(self).map(|()| self.owner = own)
+    }
+
     pub fn is_install(&self) -> bool {
         self.installing
     }

@@ -3,6 +3,7 @@
 mod check;
 mod doctor;
 mod install;
+mod results;
 mod scripts;
 mod witness;
 

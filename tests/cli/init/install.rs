@@ -64,8 +64,8 @@ fn registrations_have_each_agents_documented_shape() {
     for (file, agent) in [(".claude/settings.json", "claude"), (".codex/hooks.json", "codex")] {
         let hook = json!({"type": "command", "command": format!("rtk hook {agent}")});
         assert_eq!(
-            read_json(&sandbox, file),
-            json!({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [hook]}]}})
+            read_json(&sandbox, file)["hooks"]["PreToolUse"],
+            json!([{"matcher": "Bash", "hooks": [hook]}])
         );
     }
     assert_eq!(

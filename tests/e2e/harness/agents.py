@@ -36,9 +36,9 @@ class Agent(ABC):
     permissive: ClassVar[tuple[str, ...]] = ()
     """The flags that let every tool call run without a prompt."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, model: Model | None = None) -> None:
         self.world = world
-        self.model = Model()
+        self.model = model or Model()
         self.env: dict[str, str] = {}
         self.program = TOOLS / "npm/node_modules/.bin" / self.name
         self.configure(world.home, self.model.url)

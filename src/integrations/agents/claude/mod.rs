@@ -1,6 +1,7 @@
 //! Claude Code. Its carrier is a SessionStart hook, which adds a line to the script that each tool shell
 //! runs first.
 
+mod results;
 mod rules;
 
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ pub const CLAUDE: Integration = Integration {
     protocols: &[Protocol::claudes(&["Bash"])],
     host,
     carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
+    results: Some(results::RESULTS),
     ..PLAIN
 };
 

@@ -20,6 +20,7 @@ use crate::{Result, files};
 pub const CODEX: Integration = Integration {
     scope: Scope::Either(".codex"),
     has_flag: true,
+    results: None,
     hook: Some(|plan, setup| setup.register(plan, "hooks.json", "Bash")),
     instructions: Some(instructions),
     advice: Some("Restart Codex and try `git status`. Codex skips the hook until you trust it at start-up."),

@@ -3,6 +3,7 @@
 //!
 //! Nothing that rtk can set runs in the tool shell itself, so the witness stands in for a stamp.
 
+mod results;
 mod rules;
 
 use std::env;
@@ -46,6 +47,7 @@ pub const COPILOT: Integration = Integration {
         check: Check::Registered,
         login: Login::Merges(": __copilot_login_env"),
     }),
+    results: Some(results::RESULTS),
     ..PLAIN
 };
 

@@ -20,6 +20,7 @@ use crate::{Error, Result, call, files, paths};
 pub const GEMINI: Integration = Integration {
     scope: Scope::Global,
     has_flag: true,
+    results: None,
     hook: Some(hook),
     instructions: Some(|plan, setup| instruct(plan, &setup.path("GEMINI.md"), setup.text())),
     advice: Some(

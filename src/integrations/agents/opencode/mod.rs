@@ -10,6 +10,7 @@ pub use rules::twins;
 use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope};
 use crate::Result;
 use crate::agent::Agent;
+use crate::integrations::results::ResultHook;
 use crate::integrations::scripts::Scripts;
 use crate::integrations::settings::Edits;
 use crate::integrations::user_shell;
@@ -20,11 +21,16 @@ pub const OPENCODE: Integration = Integration {
     hook: Some(|plan, setup| plan.file(&setup.path("plugins/rtk.ts"), PLUGIN)),
     host: |request| Box::new(rules::OpenCode::load(request)),
     carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
+    results: Some(ResultHook {
+        edit: |plan, place| plan.file(&place.folder.join("plugins/rtk-result.ts"), &place.bundle(RESULTS)),
+        answer: None,
+    }),
     ..PLAIN
 };
 
 const PLUGIN: &str = include_str!("../../../../hooks/opencode/rtk.ts");
 const CARRIER: &str = include_str!("../../../../hooks/opencode/rtk-carrier.ts");
+const RESULTS: &str = include_str!("../../../../hooks/opencode/rtk-result.ts");
 
 fn plugin() -> Result<PathBuf> {
     Ok(Agent::OpenCode.home()?.join("plugins/rtk-carrier.ts"))
