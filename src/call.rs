@@ -78,6 +78,12 @@ pub fn quote(word: &str) -> String {
     }
 }
 
+/// `word` as a string of PowerShell, which takes curly quotes for straight ones.
+pub fn quote_for_powershell(word: &str) -> String {
+    let is_quote = |c| matches!(c, '\'' | '\u{2018}'..='\u{201b}');
+    format!("'{}'", word.chars().flat_map(|c| vec![c; 1 + usize::from(is_quote(c))]).collect::<String>())
+}
+
 /// The call as it would be typed.
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::builder::PossibleValuesParser;
 
 use crate::agent::Agent;
-use crate::call::quote;
+use crate::call::{quote, quote_for_powershell};
 use crate::compact::Request;
 use crate::integrations::carrier::{self, carry, launch};
 use crate::integrations::{agents, check, settings};
@@ -105,6 +105,10 @@ pub fn run(args: Args) -> Result<Exit> {
             answer.iter().try_for_each(|answer| writeln!(out, "{answer}"))?
         }
         Action::Path => writeln!(out, "{}", links::installed()?.display())?,
+        Action::Env if crate::sys::process::POWERSHELL_IS_USUAL => {
+            let folder = quote_for_powershell(&format!("{};", links::installed()?.display()));
+            writeln!(out, "$env:PATH = {folder} + $env:PATH")?
+        }
         Action::Env => {
             writeln!(out, "export PATH={}:\"$PATH\"", quote(&links::installed()?.to_string_lossy()))?
         }

@@ -9,6 +9,7 @@ use super::named_tools;
 use super::sight::WHICH;
 use crate::call::file_name;
 use crate::paths::is_link_folder;
+use crate::sys::places;
 use crate::tool::resolve::{self, Found};
 use crate::{catalog, config, user_filters};
 
@@ -30,7 +31,7 @@ pub fn tools(path: &OsStr) -> Tools {
     };
     let (mut found, mut seen) = (Tools::new(), BTreeSet::new());
     for folder in env::split_paths(path).filter_map(|folder| dunce::canonicalize(folder).ok()) {
-        if !seen.insert(folder.clone()) || is_link_folder(&folder) {
+        if !seen.insert(folder.clone()) || is_link_folder(&folder) || places::takes_no_links(&folder) {
             continue;
         }
         let files = fs::read_dir(&folder).into_iter().flatten().flatten();

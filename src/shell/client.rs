@@ -16,6 +16,7 @@ use super::state::State;
 use super::wire::{self, Action, Order, Outcome, check_command};
 use super::worker::{Session, Worker};
 use super::{Client, Kind, Name, rules};
+use crate::sys::process::WIDE_EXIT_CODES;
 use crate::sys::signals::{self, SIGKILL, SIGPIPE};
 use crate::sys::socket::Socket;
 use crate::sys::streams::{STDERR, STDOUT};
@@ -102,6 +103,7 @@ fn print(mut answer: impl Read, name: &Name, printer: &mut Printer) -> Option<Re
                 let outcome: Outcome = serde_json::from_slice(&bytes).ok()?;
                 printer.status(name, &outcome);
                 return Some(Ok(Exit::Code(match outcome.code as u8 {
+                    _ if WIDE_EXIT_CODES => outcome.code as u32,
                     0 if outcome.code != 0 => 1,
                     code => code.into(),
                 })));

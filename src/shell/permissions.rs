@@ -202,8 +202,11 @@ mod tests {
 
     #[test]
     fn paths_start_where_the_shell_is() {
-        let folders = |text| scan(text).folders.into_iter().collect::<Vec<_>>();
-        assert_eq!(folders("cat ../etc/passwd $X -n"), [Path::new("/etc"), Path::new("/usr")]);
-        assert_eq!(folders("cd bin && cd .."), [Path::new("/usr"), Path::new("/usr/bin")]);
+        let root = tempfile::tempdir().unwrap();
+        let [etc, usr, bin] = ["etc", "usr", "usr/bin"].map(|name| root.path().join(name));
+        [&etc, &bin].into_iter().for_each(|folder| std::fs::create_dir_all(folder).unwrap());
+        let folders = |text| Vec::from_iter(Scan::of(text, Kind::Bash, usr.clone()).folders);
+        assert_eq!(folders("cat ../etc/passwd $X -n"), [etc, usr.clone()]);
+        assert_eq!(folders("cd bin && cd .."), [usr.clone(), bin]);
     }
 }

@@ -26,10 +26,13 @@ def git(request, user):
 def test_only_the_tools_that_are_there_get_a_link(user):
     (user.tools / "NPM.CMD").write_text("@echo off\r\n")
     (user.tools / "yarn").write_text("#!/bin/sh\n")
+    user.tool("usr/ls")
+    (user.tools / "usr/msys-2.0.dll").touch()
+    user.path.append(user.wine.name(user.tools / "usr"))
     install(user)
     links = {file.name for file in (user.data / "shims").glob("*.exe")}
     assert {"git.exe", "npm.exe", "rtk.exe"} <= links
-    assert not {"yarn.exe", "cargo.exe"} & links
+    assert not {"yarn.exe", "cargo.exe", "ls.exe", "find.exe"} & links
     assert "0 new, 0 removed" in user.ok(user.rtk, "shim", "install")
 
 

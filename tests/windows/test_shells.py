@@ -32,7 +32,7 @@ def test_state_is_kept_between_calls_and_through_a_timeout(user, shell):
 def test_the_model_reads_compact_text_and_a_variable_exact(shell):
     assert shell("git status").text.startswith(COMPACT + "[ocps]")
     assert shell("$x = git status; $x").text.startswith(RAW + "[ocps]")
-    assert "code=3 " in shell("$env:STAND_IN = 3; git status").text
+    assert shell("$env:STAND_IN = 3221226505; git status").code == 3221226505
 
 
 def test_an_error_is_plain_text(shell):

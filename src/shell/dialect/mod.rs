@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::exports::{self, Change, Variables};
+use crate::call::quote_for_powershell;
 use crate::sys::{os_string, process};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -144,11 +145,8 @@ impl Kind {
         let quoted = words.iter().enumerate().map(|(index, word)| match self {
             _ if is_plain(word) => word.as_encoded_bytes().into(),
             Kind::Pwsh => {
-                let is_quote = |c| matches!(c, '\'' | '\u{2018}'..='\u{201b}');
-                let text = word.to_string_lossy();
-                let doubled: String =
-                    text.chars().flat_map(|c| vec![c; 1 + usize::from(is_quote(c))]).collect();
-                format!("{}'{doubled}'", if index == 0 { "& " } else { "" }).into()
+                let quoted = quote_for_powershell(&word.to_string_lossy());
+                format!("{}{quoted}", if index == 0 { "& " } else { "" }).into()
             }
             _ => quote(word),
         });

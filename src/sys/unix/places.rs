@@ -1,6 +1,6 @@
 //! Where the system keeps things.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use dirs::{config_dir, data_local_dir as data_dir};
 
@@ -15,4 +15,9 @@ pub fn temp_dir() -> PathBuf {
 /// Where any user can make a folder that is kept over a restart.
 pub fn shared_dir() -> PathBuf {
     "/var/tmp".into()
+}
+
+/// A link can stand in for any program.
+pub fn takes_no_links(_: &Path) -> bool {
+    false
 }

@@ -20,6 +20,7 @@ use crate::Exit;
 use crate::sys::{Pid, Process};
 
 pub const SANDBOX_HIDES_PARENT: bool = cfg!(target_os = "macos");
+pub const WIDE_EXIT_CODES: bool = false;
 pub const POWERSHELL_IS_USUAL: bool = false;
 /// Every system has it, and it takes a script after `-c`.
 pub const SCRIPT_SHELL: &str = "sh";

@@ -18,6 +18,8 @@ use crate::Exit;
 use crate::sys::{Pid, Process};
 
 pub const SANDBOX_HIDES_PARENT: bool = false;
+/// They have 32 bits, not 8.
+pub const WIDE_EXIT_CODES: bool = true;
 /// Agents run their commands in PowerShell, and no other shell can be kept alive.
 pub const POWERSHELL_IS_USUAL: bool = true;
 /// Every system has it, and it takes a script after `-c`.
