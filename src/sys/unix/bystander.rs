@@ -8,6 +8,8 @@ use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use rustix::process::setpgid;
+
 use super::{process, signals, streams};
 use crate::Exit;
 use crate::sys::Pid;
@@ -18,15 +20,23 @@ pub struct Bystander {
 }
 
 impl Bystander {
-    pub fn start() -> Option<Self> {
+    /// With the tool's own `group`, it stands there instead, and kills that group if the shim is killed.
+    pub fn start(group: Option<Pid>) -> Option<Self> {
         let (line, mut far_end) = UnixStream::pair().ok()?;
         line.set_read_timeout(Some(Duration::from_millis(500))).ok()?;
+        let leader = group.and_then(rustix::process::Pid::from_raw);
+        // The tool may have yet to make its group.
+        let _ = leader.map(|_| setpgid(leader, leader));
         let mask = signals::block_all();
         let pid = process::fork(|| {
             streams::close_all_but(&[(&far_end).into()]);
+            let has_joined = leader.is_some() && setpgid(None, leader).is_ok();
             let mut signal = [0];
             while far_end.read_exact(&mut signal).is_ok() {
                 let _ = far_end.write_all(&[signals::take_pending(signal[0].into()).into()]);
+            }
+            if has_joined {
+                signals::send(0, signals::SIGKILL);
             }
             Exit::SUCCESS
         });

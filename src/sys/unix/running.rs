@@ -7,11 +7,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use libc::{SIGCHLD, SIGWINCH};
+use rustix::process::setpgid;
 
 use super::bystander::Bystander;
 use super::socket::Bell;
 use super::streams::{self, Owned, Stream, Watch};
-use super::{Program, native, process, signals};
+use super::{Program, file_name, native, process, signals};
 use crate::Exit;
 use crate::sys::Pid;
 
@@ -24,6 +25,8 @@ const ECHO: Duration = Duration::from_millis(20);
 
 pub struct Running {
     pid: Pid,
+    /// Under `timeout`, the tool leads a process group.
+    has_group: bool,
     mailbox: &'static Bell,
     bystander: Option<Bystander>,
     /// When `serve` must be called though the watch has not woken.
@@ -37,7 +40,7 @@ impl Running {
     pub fn start(program: &Program, groups: &[&[Stream]]) -> io::Result<(Self, Vec<File>)> {
         let pipes = groups.iter().map(|_| io::pipe()).collect::<io::Result<Vec<_>>>()?;
         let mailbox = signals::mailbox()?;
-        let mask = signals::block_all();
+        let (has_group, mask) = (is_under_timeout(), signals::block_all());
         // While SIGCHLD is ignored, the system discards a child's status.
         let on_child = signals::set_action(SIGCHLD, libc::SIG_DFL);
         let restore = || (signals::set_action(SIGCHLD, on_child), signals::set_mask(&mask));
@@ -48,15 +51,19 @@ impl Running {
                     unsafe { libc::dup2(writer.as_raw_fd(), stream.0) };
                 }
             }
+            if has_group {
+                let _ = setpgid(None, None);
+            }
             native::die_with_parent();
             restore();
             program.exec()
         });
         let pid = forked.inspect_err(|_| _ = restore())?;
         signals::open_mailbox();
-        let due = Some(Instant::now() + BYSTANDER_AFTER);
+        let bystander = has_group.then(|| Bystander::start(Some(pid))).flatten();
+        let due = (!has_group).then(|| Instant::now() + BYSTANDER_AFTER);
         let readers = pipes.into_iter().map(|(reader, _)| Owned::from(reader).into()).collect();
-        Ok((Self { pid, mailbox, bystander: None, due, exit: None }, readers))
+        Ok((Self { pid, has_group, mailbox, bystander, due, exit: None }, readers))
     }
 
     pub fn watch(&self) -> Watch {
@@ -85,12 +92,17 @@ impl Running {
             caught.iter().for_each(|&signal| self.pass_on(signal));
         }
         if self.due.take_if(|due| *due <= Instant::now()).is_some() {
-            self.bystander = Bystander::start();
+            self.bystander = Bystander::start(None);
         }
         caught.into_iter().rfind(|&signal| signal != SIGWINCH)
     }
 
     fn pass_on(&mut self, signal: i32) {
+        if self.has_group {
+            signals::send(self.pid, signal);
+            signals::send(-self.pid, signal);
+            return signals::send(-self.pid, libc::SIGCONT);
+        }
         let went_to_group = self.bystander.as_mut().is_some_and(|bystander| bystander.also_got(signal));
         // SAFETY: `getpgid` takes any number. In a sandbox it may give 0, which rustix does not allow for.
         if !(went_to_group && unsafe { libc::getpgid(self.pid) == libc::getpgid(0) }) {
@@ -107,4 +119,16 @@ impl Running {
             io::copy(&mut source, &mut target).map_or(Exit::FAILURE, |_| Exit::SUCCESS)
         });
     }
+}
+
+/// `timeout` means its child to hear first: make fails in its clean-up if its own children end before that.
+/// In a group of its own, the tool gets both signals from this process, in their order.
+fn is_under_timeout() -> bool {
+    // SAFETY: `getpgrp` has no preconditions.
+    let leader = Some(process::parent()).filter(|&parent| parent == unsafe { libc::getpgrp() });
+    leader.and_then(process::arguments).is_some_and(|words| {
+        words.first().is_some_and(|name| ["timeout", "gtimeout"].iter().any(|it| file_name(name) == *it))
+            && !words.iter().any(|word| word == "--foreground")
+            && process::terminal_of(process::own()).is_none()
+    })
 }

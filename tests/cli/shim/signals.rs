@@ -128,14 +128,31 @@ fn a_reader_that_has_stopped_reading_does_not_make_the_shim_immortal() {
 }
 
 #[test]
-fn under_timeout_the_tool_gets_one_signal() {
+fn a_signal_to_the_shim_and_at_once_to_its_group_arrives_once() {
     let sandbox = Sandbox::new();
-    // `timeout` passes on a signal as it sends its own: to its child, and then to the group.
-    let tool = "trap 'echo got; n=1' TERM; sleep 0.3; kill -ALRM $(ps -o ppid= $PPID)
+    let tool = "trap 'echo got; n=1' TERM; sleep 0.3; kill $PPID -$PPID
         until [ $n ]; do sleep 0.02 & wait; done; for _ in 1 2 3; do sleep 0.05 & wait; done";
     sandbox.tool("make", tool);
-    assert_eq!(
-        sandbox.shimmed("for _ in 1 2 3; do timeout 600 make; done; :").ok().matches("got").count(),
-        3
-    );
+    assert_eq!(start(&sandbox).end().1.matches("got").count(), 1);
+}
+
+#[test]
+fn under_timeout_only_the_shim_signals_the_tool_and_no_child_is_left() {
+    for (signal, code) in [("TERM", 124), ("KILL", 137)] {
+        let sandbox = Sandbox::new();
+        // `timeout` takes SIGALRM for the end of its time.
+        let tool =
+            "sleep 600 & echo $! >child; ps -o pgid= $$ $PPID >groups; kill -ALRM $(ps -o ppid= $PPID); wait";
+        sandbox.tool("make", tool);
+        assert_eq!(
+            sandbox
+                .bash(&format!("setsid -w rtk shim exec -- bash -c 'timeout -s {signal} 600 make; exit $?'"))
+                .code(),
+            code
+        );
+        assert_eq!(sandbox.bash("sort -u groups").ok().lines().count(), 2);
+        eventually("the child's end", || {
+            !sandbox.bash("ps -o stat= $(cat child) | grep -v Z").status.success()
+        });
+    }
 }
