@@ -134,8 +134,9 @@ impl Listener<'_> {
         let Some(call) = calls(&words).last() else { return Vec::new() };
         let name = call.tool().to_string_lossy().into_owned();
         let (role, operands) = catalog::role(&call);
+        let is_builtin = !call.has_path() && bash::is_builtin(&name);
         // In `bun run test`, the last word names a script and not the shell's builtin.
-        let is_silent = role == Role::Quiet || bash::is_builtin(&name);
+        let is_silent = role == Role::Quiet || is_builtin;
         if is_silent && calls(&words).any(|call| catalog::plan(&call).is_some()) {
             return vec![self.of_tool(command, &words, name)];
         }
@@ -147,7 +148,7 @@ impl Listener<'_> {
             (Role::Echo, _) => self.of_echo(command, &name),
             (Role::Remote | Role::Contains, _) => return self.of_remote(command, &call, role, &operands),
             (Role::File, _) => Source::File { is_numbered: false },
-            (Role::Other, _) if bash::is_builtin(&name) || ["[", ":"].contains(&&*name) => return Vec::new(),
+            (Role::Other, _) if is_builtin || ["[", ":"].contains(&&*name) => return Vec::new(),
             (Role::Copies | Role::Window, Some(_)) if operands.iter().any(|&at| call.args[at] != "-") => {
                 Source::File { is_numbered: false }
             }
