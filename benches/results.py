@@ -3,11 +3,11 @@
 
 import argparse
 import json
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,7 +36,7 @@ KINDS = {
     ),
     "JSON": Kind(
         "bash",
-        "./export",
+        "./list-orders",
         lambda n: f'  {{\n    "id": {n},\n    "name": "order {n}"\n  }},\n',
         "[\n%s  {}\n]\n",
     ),
@@ -56,9 +56,11 @@ def encoded(**fields: Any) -> bytes:
 
 
 def call(command: list[str | Path], home: Path, request: bytes) -> tuple[float, bytes]:
-    start = time.perf_counter()
+    """Gives processor time, which other work on the machine changes far less than time on the clock."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     shown = subprocess.check_output(command, input=request, env={"HOME": str(home)}, cwd=home)
-    return time.perf_counter() - start, shown
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, shown
 
 
 def cost_of(rtk: Path, home: Path, kind: Kind, size: int, rounds: int) -> Cost:
