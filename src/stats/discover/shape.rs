@@ -2,7 +2,7 @@
 //! It holds no argument, so a report can be shared.
 
 use crate::bash::{self, Script, Simple, Sink, wrappers};
-use crate::catalog::{self, Role};
+use crate::catalog::{self, Grammar, Meaning, Role};
 use crate::compact::{self, Reason, Request, Site};
 use crate::store::journal::printable;
 use crate::{Call, config};
@@ -58,7 +58,7 @@ fn call_of(command: &Simple) -> Option<Call> {
 fn speaks(command: &Simple) -> bool {
     call_of(command).is_some_and(|call| {
         !matches!(catalog::role(&call).0, Role::Quiet | Role::Echo)
-            && !bash::is_builtin(&call.tool().to_string_lossy())
+            && !bash::is_builtin(&call.program.to_string_lossy())
     })
 }
 
@@ -71,8 +71,19 @@ fn producer<'a>(script: &'a Script, last: &'a Simple) -> Option<&'a Simple> {
 
 fn name(command: &Simple) -> String {
     let Some(call) = call_of(command) else { return "(script)".into() };
-    let label = catalog::plan(&call).map_or_else(|| call.tool().to_string_lossy().into(), |plan| plan.label);
+    let label = catalog::plan(&call).map(|plan| plan.label).filter(|label| label.contains(' '));
+    let label = label.unwrap_or_else(|| with_subcommand(&call));
     printable(&label).chars().take(NAME_CHARS).collect()
+}
+
+/// Only a subcommand that the catalog lists, since any other word may be an argument.
+fn with_subcommand(call: &Call) -> String {
+    let tool = call.tool().to_string_lossy();
+    let grammar = Grammar::of(&tool);
+    let meaning = Meaning::of(grammar, &call.texts()[1..]);
+    let words = Vec::from_iter(meaning.sure_operands().take(meaning.depth).map(|it| it.text.as_str()));
+    let listed = (1..=words.len()).rev().find_map(|count| grammar.subcommand(&words[..count].join(" ")));
+    listed.map_or_else(|| tool.to_string(), |subcommand| format!("{} {subcommand}", grammar.tool))
 }
 
 fn unfiltered(command: &Simple, request: &Request) -> Option<Reason> {
@@ -94,6 +105,9 @@ mod tests {
             ("cat a; echo ---; cat b", "cat"),
             ("git diff; cat notes; ls", "git diff; cat; ..."),
             ("TOKEN=hunter2 ./bin/deploy --key hunter2", "deploy"),
+            ("gh api repos/shop/hunter2", "gh api"),
+            ("git hunter2", "git"),
+            ("./export; cat a", "export; cat"),
             ("if then", "(script)"),
         ] {
             assert_eq!(of(&Request { input: input.into(), ..Request::default() }).name, expected, "{input}");
