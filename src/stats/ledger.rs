@@ -288,14 +288,15 @@ mod tests {
 
     #[test]
     fn what_a_link_printed_counts_once() {
+        // What the agent trims is no saving.
         let trimmed = Record { raw_bytes: 3_999, raw_tokens: 999, shown_tokens: 999, ..result() };
-        assert_eq!(figures(&[call(), trimmed]), (1, 5_000, 999));
+        assert_eq!(figures(&[call(), trimmed]), (1, 5_000, 1_000));
         assert_eq!(figures(&[call(), result()]), (1, 7_000, 3_000));
         assert_eq!(figures(&[call(), result(), result()]), (2, 10_000, 6_000));
         let folded = Record { shown_bytes: 80, shown_tokens: 20, ..result() };
         assert_eq!(figures(&[call(), folded]), (1, 7_000, 20));
         let recall = Record { kind: Kind::Recall, shown_bytes: 12_000, shown_tokens: 3_000, ..call() };
-        assert_eq!(figures(&[call(), trimmed, recall, result()]), (1, 5_000, 3_999));
+        assert_eq!(figures(&[call(), trimmed, recall, result()]), (1, 5_000, 4_000));
     }
 
     #[test]
