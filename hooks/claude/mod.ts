@@ -1,14 +1,14 @@
 // Written by rtk. A mod that hands the results of Claude Code's shell, read and search tools to `rtk result`.
 import { type Frame, type Held, RTK, shorten, TIMEOUT_MS, type ToolKind } from "../result/request.ts";
 
-const REMINDER = "\n+<system-reminder>";
+const REMINDER = "\n{1,2}<system-reminder>";
 const SEARCH: Frame = {
   head: /^Found \d+ files?\b.*\n/,
-  tail: new RegExp(`${REMINDER}|\n+(\\(Results are truncated|\\[Showing results |Found \\d+ total )`),
+  tail: new RegExp(`${REMINDER}|\n{1,2}(\\(Results are truncated|\\[Showing results |Found \\d+ total )`),
 };
 const SHELL: Frame = {
   head: /^Exit code \d+\n/,
-  tail: new RegExp(`${REMINDER}|\n+(Shell cwd was reset to |<error>|Command .*\\bbackground)`),
+  tail: new RegExp(`${REMINDER}|\n{1,2}(Shell cwd was reset to |<error>Command |Command .*background.*ID)`),
 };
 const TOOLS: Record<string, [ToolKind, Frame] | undefined> = {
   Bash: ["bash", SHELL],

@@ -4,7 +4,7 @@ import type { Hooks, Plugin } from "@opencode-ai/plugin";
 import { runRtk } from "../result/node.ts";
 import { type Frame, type Held, shorten, type ToolKind } from "../result/request.ts";
 
-const SEARCH: Frame = { head: /^Found \d+ matches.*\n/, tail: /\n+\((Results |Some paths )/ };
+const SEARCH: Frame = { head: /^Found \d+ matches.*\n/, tail: /\n{1,2}\((Results |Some paths )/ };
 const FRAMES: Record<ToolKind, Frame> = {
   bash: { head: /^\.\.\.output truncated\.\.\.\n\n.*\n\n/, tail: /\n\n<(shell|bash)_metadata>\n/ },
   read: { head: /^<path>.*\n<type>file<\/type>\n<content>\n/, tail: /\n\n\(.*\)\n<\/content>/ },

@@ -10,7 +10,7 @@ use super::{Choice, Filter, Reason, Request, Site, Store, Tool};
 use crate::agent::Agent;
 use crate::catalog::{self, Kind, Treatment};
 use crate::config::Config;
-use crate::filter::layout::{self, github, json, numbers};
+use crate::filter::layout::{self, github, json, labelled, numbers};
 use crate::filter::{Archive, Imagined, Pipeline, Recipe, Span};
 use crate::text::colour::without_colour;
 use crate::{Call, Exit, pattern};
@@ -81,7 +81,11 @@ impl<'a> Stage<'a> {
             if !recognisers.contains(&"paths") && !output.contains(&b':') {
                 recognisers = vec!["roots-of-paths", "paths"];
             }
-            self.filter(like[0], unlimited(Recipe::from(&Treatment { recognisers, ..treatment })), output)
+            let recipe = unlimited(Recipe::from(&Treatment { recognisers, ..treatment }));
+            match labelled::as_grep_prints(output) {
+                Some(plain) => shorter(output, self.filter(like[0], recipe, &plain).into_owned()),
+                None => self.filter(like[0], recipe, output),
+            }
         });
         Piece { text, may_fold: false }
     }

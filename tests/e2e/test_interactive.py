@@ -82,6 +82,22 @@ def test_the_models_command_and_a_persons(world, name):
         assert ("## typed" in screen) == (name in CANNOT_TELL), screen
 
 
+@pytest.mark.parametrize(
+    ("name", "status"), [("claude", "Exit code 3"), ("copilot", "exit code 3"), ("pi", "exited with code 3")]
+)
+def test_a_person_sees_the_command_and_status_of_a_replaced_result(world, name, status):
+    agent = AGENTS[name](world)
+    skip_first_run_questions(world)
+    world.rtk("shim", "install", "--agent", name)
+    command = "git status | cat; exit 3"
+    agent.model.load([lambda _: agent.shell(command)])
+    with terminal(world, agent.environment(), [agent.program, *FIRST_PROMPT[name]]) as tmux:
+        wait_for(tmux, lambda screen: agent.model.results and "done" in screen)
+        tmux("send-keys", "C-o")
+        wait_for(tmux, lambda screen: command in screen and status in screen)
+    assert is_compact(agent.model.results[0])
+
+
 @pytest.mark.parametrize("name", ["gemini", "copilot", "pi"])
 def test_a_yes_at_the_agents_prompt_is_enough(world, name):
     agent = AGENTS[name](world)

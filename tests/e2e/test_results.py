@@ -46,6 +46,8 @@ MODULES = [f"src/shop/warehouse/shelves/shelf_{number}.py" for number in range(1
 
 
 def prepare(world):
+    # Hermes takes its PATH from a login shell.
+    world.write(world.home / ".profile", f"PATH={world.bin}:$PATH\n")
     for program, fixture, status in [
         (world.bin / "go", "go/test-verbose", 1),
         (world.bin / "cargo", "cargo/test-fail", 101),
@@ -149,7 +151,7 @@ def assert_is_raw(world, name, command, result):
 def assert_searches_are_whole(name, matches, files):
     matches, files = text_of(name, matches), text_of(name, files)
     assert all(line.strip() in matches for line in SOURCE.splitlines()), matches
-    assert matches.count("ledger.py") <= 2, matches
+    assert matches.count("ledger.py") <= 2 and "  Line " not in matches, matches
     assert all(Path(module).name in files for module in MODULES) and files.count("shelves") <= 2, files
 
 

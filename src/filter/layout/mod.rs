@@ -2,6 +2,7 @@
 
 pub mod github;
 pub mod json;
+pub mod labelled;
 pub mod numbers;
 
 /// Each with its newline, if it has one.

@@ -96,6 +96,18 @@ fn built_in_searches_say_a_path_once() {
 }
 
 #[test]
+fn opencodes_matches_lose_their_labels_and_blank_lines() {
+    let matches: String = (1..=9).map(|n| format!("  Line {n}: \tat 12:30:0{n}\n\n")).collect();
+    let grep =
+        |output: &str| ask(&Sandbox::new(), "at", output, json!({"agent": "opencode", "tool": "grep"}));
+    let output = format!("/project/src/a.rs:\n{matches}\n/project/src/b.rs:\n  Line 7: at\n");
+    let text = grep(&output);
+    assert!(text.starts_with("src/a.rs\n1:\tat 12:30:01\n2:") && text.ends_with("src/b.rs:7:at\n"), "{text}");
+    let unknown = format!("{output}Some folders were skipped:\n");
+    assert_eq!(grep(&unknown), unknown);
+}
+
+#[test]
 fn after_a_change_of_folder_a_path_keeps_its_start() {
     let output = matches().replace("src/", "/project/src/");
     assert!(shown("cd /elsewhere && grep -rn total /project/src | head", &output).contains("/project/"));
