@@ -20,8 +20,9 @@ export const RtkCarrier: Plugin = async ({ directory }) => {
       }
       toolCalls.add(callID);
     },
-    "shell.env": async ({ callID }, { env }) => {
+    "shell.env": async ({ callID, cwd }, { env }) => {
       if (!toolCalls.delete(callID) || !existsSync(`${CARRIER.ZDOTDIR}/.zshenv`)) return;
+      if (process.platform === "win32") return linkAndStamp(env, cwd);
       for (const [name, value] of Object.entries(CARRIER)) {
         const own = env[name] ?? process.env[name] ?? "";
         if (!own.includes("/rtk-carrier")) env[`RTK_${name}`] = own;
@@ -31,10 +32,20 @@ export const RtkCarrier: Plugin = async ({ directory }) => {
   };
 };
 
+/** PowerShell and cmd read none of rtk's scripts. There, a pipe tells that OpenCode made it. */
+async function linkAndStamp(env: Record<string, string>, cwd: string): Promise<void> {
+  const path = await new Promise<string>((resolve) => {
+    const options = { cwd, env: { ...process.env, ...env }, timeout: TIMEOUT_MS, windowsHide: true };
+    execFile(RTK, ["shell", "links"], options, (error, out) => resolve(error ? "" : out));
+  }).catch(() => "");
+  if (path) env[Object.keys(process.env).find((name) => /^path$/i.test(name)) ?? "PATH"] = path;
+  env.RTK_STAMP = `pipes:${process.pid}`;
+}
+
 async function check(call: object): Promise<{ decision?: string; reason?: string }> {
   const printed = await new Promise<string>((resolve) => {
     const words = ["shim", "check", "opencode"];
-    const child = execFile(RTK, words, { timeout: TIMEOUT_MS }, (_, out) => resolve(out));
+    const child = execFile(RTK, words, { timeout: TIMEOUT_MS, windowsHide: true }, (_, out) => resolve(out));
     child.stdin?.on("error", () => {}).end(JSON.stringify(call));
   });
   return JSON.parse(printed);

@@ -8,7 +8,9 @@ const INSTALLED = "@RTK@";
 const RTK = existsSync(INSTALLED) ? INSTALLED : "rtk";
 const ONE_OFF = /^(0|false|no|off)$/i.test(process.env.OPENCODE_PERSISTENT_SHELL ?? "");
 
-const PERSISTENT_DESCRIPTION = `Runs a command in a named shell that keeps its working directory, variables, \
+const SHELL = process.platform === "win32" ? "PowerShell 7" : "shell";
+
+const PERSISTENT_DESCRIPTION = `Runs a command in a named ${SHELL} that keeps its working directory, variables, \
 aliases and functions between calls. The user can watch these shells and type in them.
 - Start servers and watchers in the background (\`npm run dev &\`). Their output comes with later calls.
 - Calls to one shell wait in line. Use another \`name\` for parallel work.
@@ -16,7 +18,7 @@ aliases and functions between calls. The user can watch these shells and type in
 - If a shell is stuck or in a bad state, set \`reset\` for a clean one in the project's directory.
 - The last line of a result gives the shell, the exit code and the working directory.`;
 
-const ONE_OFF_DESCRIPTION = `Runs a command in a new shell in the project's directory. Nothing is kept \
+const ONE_OFF_DESCRIPTION = `Runs a command in a new ${SHELL} in the project's directory. Nothing is kept \
 between calls, background jobs included. The last line of a result gives the exit code.`;
 
 // JSON Schema, since zod would have to be installed first.
@@ -33,7 +35,7 @@ type Ran = { code: number | null; stdout: string; stderr: string };
 
 function rtk(args: string[], input: string, cwd: string, signal?: AbortSignal): Promise<Ran> {
   return new Promise((resolve) => {
-    const child = spawn(RTK, args, { cwd, env: { ...process.env, PWD: cwd } });
+    const child = spawn(RTK, args, { cwd, env: { ...process.env, PWD: cwd }, windowsHide: true });
     const ran: Ran = { code: null, stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream].setEncoding("utf8").on("data", (text) => {

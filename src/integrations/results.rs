@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::host::{guarded, protocol};
+use super::host::{guarded, never_failing, own_path_word, protocol};
 use super::settings::Edits;
 use crate::Result;
 use crate::agent::Agent;
 use crate::call::quote;
 use crate::compact::{Request, Tool};
+use crate::sys::process::POWERSHELL_IS_USUAL;
 
 /// The plugins wait as long.
 const DEADLINE: Duration = Duration::from_secs(5);
@@ -51,7 +52,12 @@ impl Place {
 
     /// The command of a hook. It succeeds in silence once rtk is deleted.
     pub fn command(&self) -> String {
-        format!("{} shim result {} 2>/dev/null || true", quote(&self.program), self.agent.name())
+        let name = self.agent.name();
+        never_failing(&match (POWERSHELL_IS_USUAL, &*self.program) {
+            (false, program) => format!("{} shim result {name} 2>/dev/null", quote(program)),
+            (true, "rtk") => format!("rtk shim result {name}"),
+            (true, _) => format!("{} shim result {name}", own_path_word()),
+        })
     }
 
     pub fn is_command(&self, command: &str) -> bool {

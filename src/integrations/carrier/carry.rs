@@ -32,6 +32,10 @@ pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
     // Before any file is opened, which could take one of the two numbers.
     let stamp = Stamp::of(CARRIED);
     let mut code = b": rtk;".to_vec();
+    // Git Bash spells PATH in its own way, and cannot pass its streams.
+    if process::POWERSHELL_IS_USUAL {
+        return Ok(code);
+    }
     if role == Role::Snapshot {
         recover_hidden(&mut code, shell);
         return Ok(code);

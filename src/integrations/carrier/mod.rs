@@ -14,6 +14,7 @@ use super::results::Place;
 use super::scripts::{self, Scripts};
 use super::settings::Edits;
 use crate::agent::Agent;
+use crate::sys::process::POWERSHELL_IS_USUAL;
 use crate::{Error, Result, catalog, links, user_filters};
 
 /// The agents that have a carrier.
@@ -48,6 +49,10 @@ fn edit(agent: Agent, begin: fn(&str) -> Edits) -> Result<Edits> {
 }
 
 pub fn obstacle(agent: Agent) -> Result<Option<Obstacle>> {
+    if POWERSHELL_IS_USUAL && ![Agent::Claude, Agent::OpenCode].contains(&agent) {
+        let why = "on this system its commands do not meet the links".into();
+        return Ok(Some(Obstacle { why, fix: "rtk init, which has the model type `rtk` before a command".into() }));
+    }
     (of(agent)?.obstacle)()
 }
 

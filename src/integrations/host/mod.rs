@@ -6,7 +6,7 @@ mod listed;
 pub mod protocol;
 pub mod read_only;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 pub use decision::{Decision, guarded};
@@ -18,7 +18,10 @@ use serde_json::Value;
 use crate::agent::Agent;
 use crate::policy::matching::absolute;
 use crate::rewrite::{Rewrite, Step};
-use crate::{call, paths};
+use crate::sys::files;
+use crate::sys::process::POWERSHELL_IS_USUAL;
+use crate::tool::link;
+use crate::{call, paths, links};
 
 /// One command that an agent is about to run.
 pub struct Request {
@@ -125,7 +128,23 @@ pub fn program_word() -> String {
 }
 
 pub fn own_path_word() -> String {
-    paths::own_binary().map_or("rtk".into(), |path| call::quote(&path.to_string_lossy()))
+    let Ok(binary) = paths::own_binary() else { return "rtk".into() };
+    let bare = POWERSHELL_IS_USUAL.then(|| bare_word(&binary)).flatten();
+    bare.unwrap_or_else(|| call::quote(&binary.to_string_lossy()))
+}
+
+/// For agents that block a command when its hook fails. PowerShell has no `true`.
+pub fn never_failing(command: &str) -> String {
+    format!("{command} {}", if POWERSHELL_IS_USUAL { "; exit 0" } else { "|| true" })
+}
+
+/// A hook may be run by bash or by PowerShell, and no quotes around a program mean the same to both.
+fn bare_word(binary: &Path) -> Option<String> {
+    let short = || Some(files::short_path(binary.parent()?)?.join(binary.file_name()?));
+    let link = links::installed().ok().map(|folder| folder.join(link::file_for("rtk")));
+    let paths = [Some(binary.to_owned()), short(), link.filter(|link| link.is_file())].into_iter().flatten();
+    let mut words = paths.map(|path| path.to_string_lossy().replace('\\', "/"));
+    words.find(|word| word.chars().all(|c| c.is_alphanumeric() || "/:._-~".contains(c)))
 }
 
 /// A string, or the strings of a list.

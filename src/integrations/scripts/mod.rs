@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 pub use previous::{Previous, exported};
 use serde_json::json;
 
+use super::host::{never_failing, own_path_word};
 use super::settings::{Edits, Markers};
 use crate::agent::Agent;
 use crate::call::quote;
+use crate::sys::process::POWERSHELL_IS_USUAL;
 use crate::{Error, Result, files, paths};
 
 /// The scripts know a carrier's paths from the user's by this name.
@@ -21,6 +23,8 @@ pub const CLAUDE: &str = "claude.sh";
 pub const COPILOT: &str = "copilot.sh";
 pub const CHECK: &str = "check.sh";
 const BASH_ENV: &str = "bash_env.sh";
+/// Where no POSIX shell runs a hook, it calls rtk itself.
+const CHECKS: &str = " shim check ";
 
 pub const TEMPLATES: &[(&str, &str)] = &[
     (LINKS, include_str!("../../../hooks/carrier/links.sh")),
@@ -70,6 +74,9 @@ impl Scripts {
 
     /// The command of a hook that has an agent's commands checked.
     pub fn check(&self, agent: Agent) -> String {
+        if POWERSHELL_IS_USUAL {
+            return never_failing(&format!("{}{CHECKS}{}", own_path_word(), agent.name()));
+        }
         format!("_rtk_agent={}; {}", agent.name(), self.source(CHECK))
     }
 
@@ -104,7 +111,7 @@ impl Scripts {
 
 /// Whether a path or a command is a carrier's.
 pub fn is_ours(text: &str) -> bool {
-    text.contains("/rtk-carrier")
+    text.contains("/rtk-carrier") || POWERSHELL_IS_USUAL && text.contains(CHECKS)
 }
 
 /// Whether a file has a block that names a carrier.
@@ -127,5 +134,5 @@ fn text(path: &Path) -> Result<String> {
     let text = path.to_str().filter(|text| !text.contains(['\n', '\r']));
     let refusal =
         || Error::new(format!("{path:?} cannot go in a settings file: it is not one line of UTF-8"));
-    text.map(str::to_owned).ok_or_else(refusal)
+    text.map(|text| text.replace(std::path::MAIN_SEPARATOR, "/")).ok_or_else(refusal)
 }

@@ -6,6 +6,8 @@ mod rules;
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope, copilot};
 use crate::agent::Agent;
 use crate::call::quote;
@@ -14,13 +16,14 @@ use crate::integrations::scripts::{self, Scripts, is_ours};
 use crate::integrations::settings::{Edits, Markers};
 use crate::integrations::setup::{IMPORT, Setup, TYPED, instruct, project, without_lines};
 use crate::rewrite::claude::Rules;
+use crate::sys::process::POWERSHELL_IS_USUAL;
 use crate::{Result, files};
 
 pub const CLAUDE: Integration = Integration {
     scope: Scope::Either(""),
     hook: Some(|plan, setup| if setup.global { setup.register(plan, SETTINGS, "Bash") } else { Ok(()) }),
     instructions: Some(instructions),
-    protocols: &[Protocol::claudes(&["Bash"])],
+    protocols: &[Protocol::claudes(&["Bash", "PowerShell"])],
     host,
     carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
     results: Some(results::RESULTS),
@@ -28,6 +31,7 @@ pub const CLAUDE: Integration = Integration {
 };
 
 const SETTINGS: &str = "settings.json";
+const LINKS_MOD: &str = include_str!("../../../../hooks/claude/links.ts");
 const EVENT: &str = "SessionStart";
 
 /// With a hook the text is in RTK.md, which CLAUDE.md imports. Without one it is in CLAUDE.md itself.
@@ -61,6 +65,9 @@ fn settings() -> Result<PathBuf> {
 }
 
 fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
+    if POWERSHELL_IS_USUAL {
+        return edit_for_powershell(plan, scripts);
+    }
     // Other agents run Claude's hooks too, and give them no such file.
     let line = quote(&scripts.source(scripts::CLAUDE));
     let command = format!(r#"[ -z "$CLAUDE_ENV_FILE" ] || printf '%s\n' {line} >>"$CLAUDE_ENV_FILE""#);
@@ -69,8 +76,20 @@ fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
     scripts.write(plan, &[scripts::CLAUDE])
 }
 
+/// A mod brings the links. Git Bash gets the check alone.
+fn edit_for_powershell(plan: &mut Edits, scripts: Scripts) -> Result<()> {
+    let folder = Agent::Claude.home()?.join("skills/rtk-links");
+    let manifest = json!({"name": "rtk-links", "version": "1.0.0", "description": "Puts rtk's links on PATH"});
+    plan.file(&folder.join(".claude-plugin/plugin.json"), &format!("{manifest:#}\n"))?;
+    plan.file(&folder.join("hooks/hooks.json"), &format!("{:#}\n", json!({"modules": ["./links.ts"]})))?;
+    plan.file(&folder.join("hooks/links.ts"), &scripts.render_typescript(LINKS_MOD))?;
+    plan.hook(&settings()?, ("PreToolUse", Some("Bash|PowerShell")), &scripts.check(Agent::Claude), is_ours)?;
+    scripts.write(plan, &[])
+}
+
 fn has_entry() -> Result<bool> {
-    Ok(is_ours(&files::read_json(&settings()?)?["hooks"][EVENT].to_string()))
+    let event = if POWERSHELL_IS_USUAL { "PreToolUse" } else { EVENT };
+    Ok(is_ours(&files::read_json(&settings()?)?["hooks"][event].to_string()))
 }
 
 fn obstacle() -> Result<Option<Obstacle>> {

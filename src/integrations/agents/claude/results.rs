@@ -8,6 +8,7 @@ use crate::agent::Agent;
 use crate::compact::{Request, Tool};
 use crate::integrations::results::{Place, ResultHook, Shorten, request};
 use crate::integrations::settings::Edits;
+use crate::sys::process::POWERSHELL_IS_USUAL;
 
 pub const RESULTS: ResultHook = ResultHook { edit, answer: Some(answer) };
 
@@ -20,6 +21,10 @@ fn edit(plan: &mut Edits, place: &Place) -> Result<()> {
     plan.file(&folder.join(".claude-plugin/plugin.json"), &format!("{manifest:#}\n"))?;
     plan.file(&folder.join("hooks/hooks.json"), &format!("{:#}\n", json!({"modules": ["./mod.ts"]})))?;
     plan.file(&folder.join("hooks/mod.ts"), &place.bundle(MOD))?;
+    // A hook would cost a start of PowerShell for every call.
+    if POWERSHELL_IS_USUAL {
+        return Ok(());
+    }
     // The mod sets the variable. Read is left out, as Claude numbers the lines of a hook's answer anew.
     let command = format!(r#"[ -n "$RTK_MOD" ] || {}"#, place.command());
     let event = ("PostToolUse", Some("Bash|Grep|Glob"));

@@ -12,7 +12,8 @@ use crate::integrations::setup::TIMEOUT_SECONDS;
 pub const RESULTS: ResultHook = ResultHook { edit, answer: Some(answer) };
 
 fn edit(plan: &mut Edits, place: &Place) -> Result<()> {
-    let hook = json!({"type": "command", "bash": place.command(), "timeoutSec": TIMEOUT_SECONDS});
+    let shell = if crate::sys::process::POWERSHELL_IS_USUAL { "powershell" } else { "bash" };
+    let hook = json!({"type": "command", shell: place.command(), "timeoutSec": TIMEOUT_SECONDS});
     let file = json!({"version": 1, "hooks": {"postToolUse": [hook]}});
     plan.file(&place.folder.join("hooks/rtk-result.json"), &format!("{file:#}\n"))
 }
