@@ -56,7 +56,9 @@ def test_claude_code(user, model):
     env |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
     calls = [Call("PowerShell", {"command": command}) for command in COMMANDS]
     calls.append(Call("Read", {"file_path": user.wine.name(user.project / "notes.txt")}))
-    results = drive(user, model, calls, ["claude/claude.exe", "--allowedTools", "PowerShell", "-p", "go"], env)
+    results = drive(
+        user, model, calls, ["claude/claude.exe", "--allowedTools", "PowerShell", "-p", "go"], env
+    )
     check(user, results)
     assert "PreToolUse" in results[2]
     check_read(results[4])

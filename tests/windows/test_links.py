@@ -66,7 +66,9 @@ def test_every_spelling_has_its_filter_and_its_rules(user, name):
 def test_a_command_line_arrives_as_it_was_typed(user):
     install(user)
     (user.project / "t.cmd").write_text('@git  log "*.py"   --format="a b" x\\y\r\n')
-    assert user.ok("cmd", "/c", "t.cmd", env={"STAND_IN": "line"}).endswith(' log "*.py"   --format="a b" x\\y\n')
+    assert user.ok("cmd", "/c", "t.cmd", env={"STAND_IN": "line"}).endswith(
+        ' log "*.py"   --format="a b" x\\y\n'
+    )
 
 
 def test_arguments_reach_a_batch_file_unchanged_or_are_refused(user):

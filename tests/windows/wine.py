@@ -39,7 +39,12 @@ class Wine:
         self.sandbox = ["bwrap", "--bind", f"{CACHE}/wine/root", "/", "--dev", "/dev", "--proc", "/proc"]
         self.sandbox += ["--bind", f"{folder}/tmp", "/tmp", "--bind", str(prefix), "/prefix"]
         self.sandbox += ["--bind", str(folder), "/prefix/drive_c/t", "--bind", str(CACHE), "/cache"]
-        self.variables = {"PATH": "/usr/bin:/bin", "HOME": "/tmp", "XDG_RUNTIME_DIR": "/tmp", "LANG": "C.UTF-8"}
+        self.variables = {
+            "PATH": "/usr/bin:/bin",
+            "HOME": "/tmp",
+            "XDG_RUNTIME_DIR": "/tmp",
+            "LANG": "C.UTF-8",
+        }
         self.variables |= {"WINEPREFIX": "/prefix", "WINEDEBUG": "-all"}
 
     def name(self, path: Path) -> str:
@@ -90,7 +95,11 @@ class User:
     def __init__(self, wine: Wine, name: str = "me", profile: str = "debug") -> None:
         self.wine, self.built = wine, BUILT / profile
         self.root = Path(tempfile.mkdtemp(dir=wine.folder))
-        self.home, self.project, self.tools = self.root / name, self.root / "shop", self.root / "Program Files"
+        self.home, self.project, self.tools = (
+            self.root / name,
+            self.root / "shop",
+            self.root / "Program Files",
+        )
         self.bin, self.data = self.home / ".local/bin", self.home / "AppData/Local/rtk"
         for folder in self.bin, self.project, self.tools, self.home / "Temp":
             folder.mkdir(parents=True)
@@ -98,7 +107,10 @@ class User:
         shutil.copy2(self.built / "rtk.exe", self.bin)
         self.host = self.tool("host")
         self.tool("git", recorded("git/status")[0])
-        self.path = [*map(wine.name, [self.bin, self.tools, CACHE / "programs/powershell"]), r"C:\windows\system32"]
+        self.path = [
+            *map(wine.name, [self.bin, self.tools, CACHE / "programs/powershell"]),
+            r"C:\windows\system32",
+        ]
         folders = {"USERPROFILE": "", "APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}
         folders |= {"TEMP": "Temp", "TMP": "Temp", "ProgramData": "../ProgramData"}
         self.variables = {key: wine.name((self.home / it).resolve()) for key, it in folders.items()}

@@ -51,7 +51,10 @@ fn edit(agent: Agent, begin: fn(&str) -> Edits) -> Result<Edits> {
 pub fn obstacle(agent: Agent) -> Result<Option<Obstacle>> {
     if POWERSHELL_IS_USUAL && ![Agent::Claude, Agent::OpenCode].contains(&agent) {
         let why = "on this system its commands do not meet the links".into();
-        return Ok(Some(Obstacle { why, fix: "rtk init, which has the model type `rtk` before a command".into() }));
+        return Ok(Some(Obstacle {
+            why,
+            fix: "rtk init, which has the model type `rtk` before a command".into(),
+        }));
     }
     (of(agent)?.obstacle)()
 }

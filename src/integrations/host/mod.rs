@@ -21,7 +21,7 @@ use crate::rewrite::{Rewrite, Step};
 use crate::sys::files;
 use crate::sys::process::POWERSHELL_IS_USUAL;
 use crate::tool::link;
-use crate::{call, paths, links};
+use crate::{call, links, paths};
 
 /// One command that an agent is about to run.
 pub struct Request {

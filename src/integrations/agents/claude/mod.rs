@@ -79,7 +79,8 @@ fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
 /// A mod brings the links. Git Bash gets the check alone.
 fn edit_for_powershell(plan: &mut Edits, scripts: Scripts) -> Result<()> {
     let folder = Agent::Claude.home()?.join("skills/rtk-links");
-    let manifest = json!({"name": "rtk-links", "version": "1.0.0", "description": "Puts rtk's links on PATH"});
+    let manifest =
+        json!({"name": "rtk-links", "version": "1.0.0", "description": "Puts rtk's links on PATH"});
     plan.file(&folder.join(".claude-plugin/plugin.json"), &format!("{manifest:#}\n"))?;
     plan.file(&folder.join("hooks/hooks.json"), &format!("{:#}\n", json!({"modules": ["./links.ts"]})))?;
     plan.file(&folder.join("hooks/links.ts"), &scripts.render_typescript(LINKS_MOD))?;

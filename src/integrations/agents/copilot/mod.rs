@@ -86,7 +86,11 @@ fn obstacle() -> Result<Option<Obstacle>> {
 
 fn hook(plan: &mut Edits, setup: &Setup) -> Result<()> {
     // Copilot denies the command when a hook fails, as it would with rtk deleted.
-    register(plan, &setup.path("hooks/rtk-rewrite.json"), &crate::integrations::host::never_failing(&setup.command()))
+    register(
+        plan,
+        &setup.path("hooks/rtk-rewrite.json"),
+        &crate::integrations::host::never_failing(&setup.command()),
+    )
 }
 
 fn register(plan: &mut Edits, path: &Path, command: &str) -> Result<()> {

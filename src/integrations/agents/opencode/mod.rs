@@ -49,7 +49,8 @@ fn has_entry() -> Result<bool> {
 fn obstacle() -> Result<Option<Obstacle>> {
     let shell = user_shell::of_variable();
     // OpenCode itself falls back to bash or zsh for fish and nu.
-    let is_reached = POWERSHELL_IS_USUAL || ["bash", "zsh", "fish", "nu"].into_iter().any(|name| shell.ends_with(name));
+    let is_reached =
+        POWERSHELL_IS_USUAL || ["bash", "zsh", "fish", "nu"].into_iter().any(|name| shell.ends_with(name));
     Ok((!is_reached).then(|| Obstacle {
         why: format!("OpenCode runs {}, which reads no carrier", shell.display()),
         fix: "SHELL=/bin/bash opencode".into(),
