@@ -64,18 +64,12 @@ case ${1:-} in
     ;;
 --uninstall)
     if is_ours "$bin/rtk"; then
-        for agent in claude codex copilot cursor droid gemini hermes omp opencode pi trae vibe; do
-            "$bin/rtk" init --global --agent "$agent" --uninstall | { grep -v '^Nothing to' || true; }
-        done
-        "$bin/rtk" shim uninstall --agent all
-        "$bin/rtk" shim uninstall
-        # The installed rtk may be older than this script.
-        keep=$("$bin/rtk" purge --help | grep -o -e --keep-journal || true)
-        "$bin/rtk" purge ${keep:+"$keep"} || fail 'recorded output is left, so rtk stays; mend the above and try again'
+        "$bin/rtk" uninstall --help >/dev/null 2>&1 || fail 'the installed rtk is older than this script; install this one first'
+        "$bin/rtk" uninstall || fail 'something is left, so rtk stays; mend the above and try again'
         remove "$bin/rtk"
     fi
     each_generated remove
-    echo 'Your config and statistics stay. docs/install.md says where they are.'
+    echo 'Your config and statistics stay. README.md says where they are.'
     exit
     ;;
 -*) fail "unknown option $1; see --help" ;;
@@ -108,4 +102,4 @@ each_generated generate
 
 printf '%s is ready.\n' "$version"
 [ "$(command -v rtk || true)" = "$bin/rtk" ] || printf 'Put %s first on your PATH.\n' "$bin"
-echo 'To give it to your agents: rtk shim install --agent all'
+echo 'To give it to your agents: rtk install'

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC1091,SC2154
-# Written by rtk. Read by every `bash -c` and `zsh -c` that a carrier reaches.
+# Written by rtk. Read by every `bash -c` and `zsh -c` that an agent starts.
 # RTK_CALL holds the agents' markers as the tool shell saw them, so the shells below it see no change.
 _rtk_call=${CODEX_TOOL_CALL_ID:+${CODEX_THREAD_ID-}$CODEX_TOOL_CALL_ID}/${GEMINI_CLI_IN_SHELL-}
 _rtk_call=$_rtk_call/${COPILOT_AGENT_SESSION_ID-}/${OPENCODE_PID-}/${PI_CODING_AGENT-}

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Written by rtk. Puts the links first on PATH and, in a tool shell, stamps its output.
+# Written by rtk. Puts the links first on PATH and, in a tool shell, notes where its output goes.
 # _rtk_role says what is known about this shell.
 _rtk_binary=@BINARY@
 if [ -x "$_rtk_binary" ]; then

@@ -1,4 +1,4 @@
-// Written by rtk. Has bash and zsh read rtk's carrier before each of the model's commands,
+// Written by rtk. Has bash and zsh read rtk's scripts before each of the model's commands,
 // and has the command's text checked against rtk's rules.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";

@@ -44,9 +44,7 @@ pub fn run(args: Args) -> Result<Exit> {
             write!(out, "{config}")?;
             config.files.iter().filter_map(|file| file.notice()).for_each(warn);
             for tool in crate::links::unlinked_tools() {
-                warn(
-                    Error::new(format!("the rules need a link for `{tool}`")).hint("run `rtk shim install`"),
-                );
+                warn(Error::new(format!("the rules need a link for `{tool}`")).hint("run `rtk install`"));
             }
             crate::links::gaps::warnings(config, carrier::agents().any(carrier::has_check)).for_each(warn);
             let problems = config.all_problems();

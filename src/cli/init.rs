@@ -4,12 +4,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::agent::Agent;
 use crate::integrations::agents::opencode::shell_tool;
+use crate::integrations::carrier;
 use crate::integrations::init::{self, Options};
 use crate::integrations::settings::{self, Edits};
 use crate::{Error, Exit, Result, warn};
 
 /// Install an agent's hook, plugin or rules file
 ///
+/// `rtk install` chooses for you, and gives most agents more.
 /// Claude Code is meant unless another agent is named. For Claude Code, only -g installs a hook;
 /// without it, the project's CLAUDE.md asks the model to type `rtk`.
 #[derive(clap::Args)]
@@ -59,7 +61,7 @@ pub struct Args {
     /// Leave those files as they are (the default)
     #[arg(long)]
     no_trust_filters: bool,
-    /// List what is installed
+    /// List what is installed, by any command
     #[arg(long, conflicts_with = "uninstall")]
     show: bool,
     /// Remove what the same command installs
@@ -165,15 +167,23 @@ impl Args {
 }
 
 fn show() -> Result<Exit> {
-    let (mut out, installed) = (io::stdout(), init::installed());
-    for one in &installed {
-        let state = if one.current { "current".into() } else { format!("out of date: run `{}`", one.fix) };
-        writeln!(out, "{:<11} {}  {state}", one.agent.name(), one.path.display())?;
+    let state =
+        |current, fix: &str| if current { "current".into() } else { format!("out of date: run `{fix}`") };
+    let mut rows: Vec<(Agent, String)> = Vec::new();
+    for one in init::installed() {
+        rows.push((one.agent, format!("{}  {}", one.path.display(), state(one.current, &one.fix))));
+    }
+    for agent in carrier::agents().filter(|&agent| carrier::is_installed(agent)) {
+        let current = carrier::install(agent).is_ok_and(|plan| plan.changes().is_empty());
+        rows.push((agent, format!("{}  {}", agent.home()?.display(), state(current, "rtk install"))));
     }
     if shell_tool::is_installed() {
-        writeln!(out, "{:<11} the persistent `shell` tool", "opencode")?;
-    } else if installed.is_empty() {
-        writeln!(out, "No hook, plugin or rules file is installed. `rtk init --help` shows how.")?;
+        rows.push((Agent::OpenCode, "the persistent `shell` tool".into()));
+    }
+    let mut out = io::stdout();
+    rows.iter().try_for_each(|(agent, row)| writeln!(out, "{:<11} {row}", agent.name()))?;
+    if rows.is_empty() {
+        writeln!(out, "No agent is set up. `rtk install` does that.")?;
     }
     Ok(Exit::SUCCESS)
 }

@@ -15,6 +15,7 @@ mod format;
 mod gain;
 mod hook;
 mod init;
+mod install;
 mod json;
 mod log;
 mod man;
@@ -33,6 +34,7 @@ mod summary;
 mod test;
 mod tools;
 mod trust;
+mod uninstall;
 mod untrust;
 mod verify;
 
@@ -47,17 +49,40 @@ use crate::{Call, Error, Exit, Result, warn};
 /// Accepted before the subcommand, and without effect.
 const UPSTREAM_FLAGS: [&str; 5] = ["-v", "-vv", "-vvv", "--verbose", "--skip-env"];
 
-const EXAMPLES: &str = "\
-Any other first word is run as a program, with compact output if rtk knows it.
+/// The first screen. What only plugins and models call is left to the man page.
+const SCREEN: &str = "\
+{about}
 
-Examples:
-  rtk git status
-  rtk shim install --agent all
-  rtk shim exec -- bash -c 'git log -3 && cargo test'";
+Set up
+  rtk install       Set up your agents (--agent NAME, --dry-run)
+  rtk doctor        Show what is set up, and how to mend it (also: rtk status)
+  rtk uninstall     Undo all of it
+
+See what rtk does
+  rtk gain          The tokens saved so far
+  rtk discover      What your agents' past sessions would have saved
+  rtk explain       What would happen to a command, and why
+  rtk recall        The full output behind the last cut
+  rtk tools         The tools that have a filter
+
+Rules and settings
+  rtk config        The settings and rules in force here
+  rtk approve       Let a command through that an ask rule has stopped
+  rtk trust         Accept a project's config and filters
+  rtk purge         Delete all that rtk has recorded
+
+Run a command
+  rtk PROGRAM ...   With compact output
+  rtk bypass ...    With its own output
+  rtk shell         In a shell that keeps its folder and variables{after-help}";
+
+const EXAMPLES: &str = "\
+Examples:  rtk git status     rtk shim exec -- bash -c 'git log -3 && make'
+`rtk COMMAND --help` explains one command, and `rtk man` prints them all.";
 
 /// Cuts the tokens that a coding agent spends reading shell output
 #[derive(Parser)]
-#[command(name = "rtk", bin_name = "rtk", version, after_help = EXAMPLES)]
+#[command(name = "rtk", bin_name = "rtk", version, help_template = SCREEN, after_help = EXAMPLES)]
 struct Cli {
     #[arg(short, long, action = ArgAction::Count, hide = true)]
     verbose: u8,
@@ -70,8 +95,11 @@ struct Cli {
 // Each one's help is on its `Args`.
 #[derive(Subcommand)]
 enum Command {
-    Shim(shim::Args),
+    Install(install::Args),
+    #[command(visible_alias = "status")]
     Doctor(doctor::Args),
+    Uninstall(uninstall::Args),
+    Shim(shim::Args),
     Init(init::Args),
     Hook(hook::Args),
     Rewrite(rewrite::Args),
@@ -108,6 +136,8 @@ enum Command {
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
+            Command::Install(args) => install::run(args),
+            Command::Uninstall(args) => uninstall::run(args),
             Command::Shim(args) => shim::run(args),
             Command::Doctor(args) => doctor::run(args),
             Command::Init(args) => init::run(args),
@@ -189,8 +219,11 @@ fn typed_call(words: &[OsString]) -> Option<Call> {
     let is_upstream_flag = |word: &&OsString| UPSTREAM_FLAGS.iter().any(|flag| word == flag);
     let call = Call::from_words(words.iter().skip(1).skip_while(is_upstream_flag))?;
     let first = call.program.to_string_lossy();
-    let is_own =
-        first.starts_with('-') || first == "help" || first == "proxy" || Command::has_subcommand(&first);
+    let is_own = match &*first {
+        "help" | "proxy" | "status" => true,
+        "install" => !install::is_for_the_system(&call.args),
+        name => name.starts_with('-') || Command::has_subcommand(name),
+    };
     (!is_own).then_some(call)
 }
 

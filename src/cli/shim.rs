@@ -8,7 +8,7 @@ use crate::agent::Agent;
 use crate::call::{quote, quote_for_powershell};
 use crate::compact::Request;
 use crate::integrations::carrier::{self, carry, launch};
-use crate::integrations::{agents, check, settings};
+use crate::integrations::{agents, check, install, settings};
 use crate::sys::Pid;
 use crate::tool::resolve;
 use crate::{Call, Error, Exit, Result, config, links, shim, warn};
@@ -26,16 +26,16 @@ enum Action {
     /// Link every tool on PATH that rtk knows; with --agent, also have that agent use the links
     #[command(after_help = "Example:\n  rtk shim install --agent all --dry-run")]
     Install(Scope),
-    /// Remove the links; with --agent, remove that agent's carrier instead
+    /// Remove the links; with --agent, stop that agent from using them instead
     #[command(after_help = "Example:\n  rtk shim uninstall --agent codex")]
     Uninstall(Scope),
-    /// Start an agent with the links on PATH and a carrier in its environment, changing no settings
+    /// Start an agent that uses the links, changing no settings
     #[command(after_help = "Example:\n  rtk shim launch -- gemini --yolo")]
     Launch {
         #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
         words: Vec<OsString>,
     },
-    /// Print the shell code that a carrier runs
+    /// Print the shell code that puts the links first in an agent's shell
     #[command(hide = true, after_help = "Example:\n  rtk shim carry tool $$ 3>&1 4>&2")]
     Carry { role: carry::Role, shell: Pid },
     /// Check the command in an agent's JSON on stdin against the rules
@@ -159,16 +159,16 @@ fn edit_each(out: &mut impl Write, agents: &[Agent], installing: bool, dry_run: 
 }
 
 fn edit(out: &mut impl Write, agent: Agent, installing: bool, dry_run: bool) -> Result<()> {
-    let plan = if installing { carrier::install(agent)? } else { carrier::uninstall(agent)? };
+    let plan = install::links(agent, installing)?;
     if dry_run {
         return Ok(write!(out, "{}", plan.diff())?);
     }
     let (name, folder, changes) = (agent.name(), carrier::folder(agent)?, plan.apply()?);
     let outcome = match (installing, changes.is_empty()) {
-        (true, true) => "carrier is up to date",
-        (true, false) => "carrier installed; it applies from the agent's next start",
-        (false, true) => "no carrier to remove",
-        (false, false) => "carrier removed",
+        (true, true) => "up to date",
+        (true, false) => "set up; it applies from the agent's next start",
+        (false, true) => "nothing to remove",
+        (false, false) => "removed",
     };
     writeln!(out, "{name}: {outcome}")?;
     for change in changes.iter().filter(|change| !change.path.starts_with(&folder) || change.backup.is_some())
@@ -199,8 +199,8 @@ fn remove_links(out: &mut impl Write, dry_run: bool) -> Result<()> {
     }
     let left = carriers().join(", ");
     if !left.is_empty() {
-        let error = Error::new(format!("a carrier will make links again for {left}"));
-        warn(error.hint("run `rtk shim uninstall --agent all` first"));
+        let error = Error::new(format!("links will be made again for {left}"));
+        warn(error.hint("`rtk uninstall` removes everything"));
     }
     Ok(())
 }
@@ -217,7 +217,7 @@ fn make_links(out: &mut impl Write) -> Result<()> {
 fn status(out: &mut impl Write) -> Result<()> {
     let (folder, path) = (links::installed()?, resolve::search_path());
     if !crate::paths::is_link_folder(&folder) {
-        return Ok(writeln!(out, "Not installed. Run `rtk shim install`.")?);
+        return Ok(writeln!(out, "Not installed. Run `rtk install`.")?);
     }
     let names: Vec<String> = links::links_in(&folder).into_iter().map(|(name, _)| name).collect();
     writeln!(out, "folder: {}\nlinks:  {}", folder.display(), names.join(" "))?;
@@ -228,7 +228,7 @@ fn status(out: &mut impl Write) -> Result<()> {
     };
     writeln!(out, "PATH:   {place}")?;
     let agents = carriers().join(" ");
-    writeln!(out, "agents: {}", if agents.is_empty() { "none has a carrier" } else { &agents })?;
+    writeln!(out, "agents: {}", if agents.is_empty() { "none is set up to use them" } else { &agents })?;
     let pending = links::pending(&path)?;
     for (what, names) in [("to link", pending.linked), ("stale", pending.removed)] {
         if !names.is_empty() {

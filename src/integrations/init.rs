@@ -1,7 +1,7 @@
 //! `rtk init`: each agent's hook, plugin or rules file.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::agents::{self, Scope};
 use super::results::Place;
@@ -38,14 +38,22 @@ pub fn advice(agent: Agent, options: Options) -> String {
         return "No hook is installed, so the model is asked to type `rtk`. `rtk init -g` installs one."
             .into();
     }
-    agents::of(agent)
-        .advice
+    special_advice(agent)
         .map_or_else(|| format!("Restart {} and try `git status`.", agent.title()), Into::into)
+}
+
+pub fn special_advice(agent: Agent) -> Option<&'static str> {
+    agents::of(agent).advice
 }
 
 /// Adds one agent's files to the plan, or takes them out if it is an uninstall.
 pub fn plan(plan: &mut Edits, agent: Agent, options: Options) -> Result<()> {
-    let (integration, setup) = (agents::of(agent), plan_own(plan, agent, options)?);
+    plan_in(plan, agent, options, None)
+}
+
+/// As `plan`, where the project may be another than the current folder.
+pub fn plan_in(plan: &mut Edits, agent: Agent, options: Options, root: Option<&Path>) -> Result<()> {
+    let (integration, setup) = (agents::of(agent), plan_own(plan, agent, options, root)?);
     // In a project, Claude Code gets instructions alone.
     let has_hook = options.hook && !options.hook_by_hand && (setup.global || agent != Agent::Claude);
     let Some(results) = integration.results.as_ref().filter(|_| has_hook) else { return Ok(()) };
@@ -57,7 +65,7 @@ pub fn plan(plan: &mut Edits, agent: Agent, options: Options) -> Result<()> {
 }
 
 /// The files that it does not share with a carrier.
-fn plan_own(plan: &mut Edits, agent: Agent, options: Options) -> Result<Setup> {
+fn plan_own(plan: &mut Edits, agent: Agent, options: Options, root: Option<&Path>) -> Result<Setup> {
     let (integration, global) = (agents::of(agent), options.global);
     let folder = match (integration.scope, global) {
         (Scope::Global, false) => {
@@ -66,7 +74,9 @@ fn plan_own(plan: &mut Edits, agent: Agent, options: Options) -> Result<Setup> {
             let (title, command) = (agent.title(), command(agent, true));
             return Err(Error::new(format!("{title} {what} is global-only. Use: {command}{undo}")));
         }
-        (Scope::Project(folder), _) | (Scope::Either(folder), false) => project()?.join(folder),
+        (Scope::Project(folder), _) | (Scope::Either(folder), false) => {
+            root.map_or_else(project, |root| Ok(root.into()))?.join(folder)
+        }
         _ => agent.home()?,
     };
     plan.set_owner(&format!("init:{}", agent.name()));
@@ -92,12 +102,25 @@ pub struct Installed {
     pub agent: Agent,
     /// The hook's or plugin's file, or the rules file of an agent that has neither.
     pub path: PathBuf,
+    pub global: bool,
     /// False for instructions alone.
     pub has_hook: bool,
     /// Whether installing again would leave it as it is.
     pub current: bool,
     /// The command that brings it up to date.
     pub fix: String,
+}
+
+impl Installed {
+    /// Those that write it anew, with instructions only if it has them.
+    pub fn options(&self) -> Options {
+        let options =
+            Options { global: self.global, hook: self.has_hook, hook_by_hand: true, instructions: true };
+        let mut removal = Edits::uninstall("");
+        let instructions =
+            plan_own(&mut removal, self.agent, options, None).is_ok() && !removal.changes().is_empty();
+        Options { hook_by_hand: false, instructions, ..options }
+    }
 }
 
 /// The installs in the user's folders and in the current project.
@@ -115,7 +138,9 @@ pub fn installed() -> Vec<Installed> {
             let is_install = |rules: &Installed| {
                 (integration.hook.is_none() || agent == Agent::Claude) && !instructed.contains(&rules.path)
             };
-            if let Some(install) = hooked.or_else(|| rules.clone().filter(is_install)) {
+            // In the home folder, a project's files are the user's.
+            let is_new = |one: &Installed| !found.iter().any(|old: &Installed| old.path == one.path);
+            if let Some(install) = hooked.or_else(|| rules.clone().filter(is_install)).filter(is_new) {
                 found.push(install);
                 instructed.extend(rules.map(|rules| rules.path));
             }
@@ -136,12 +161,13 @@ pub fn has_users_hook(agent: Agent) -> bool {
 fn probe(agent: Agent, global: bool, hook: bool) -> Option<Installed> {
     let options = Options { global, hook, hook_by_hand: false, instructions: !hook };
     let mut removal = Edits::uninstall("");
-    plan_own(&mut removal, agent, options).ok()?;
+    plan_own(&mut removal, agent, options, None).ok()?;
     let path = removal.changes().into_iter().next()?.path;
     let mut update = Edits::install("");
     Some(Installed {
         agent,
         path,
+        global,
         has_hook: hook,
         current: plan(&mut update, agent, options).is_ok() && update.changes().is_empty(),
         fix: command(agent, global) + if global && !hook { " --claude-md" } else { "" },

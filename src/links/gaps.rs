@@ -1,4 +1,4 @@
-//! The rules that shims alone cannot enforce, because their calls never meet a link.
+//! The rules that links alone cannot enforce, because their calls never meet a link.
 
 use crate::bash::is_builtin;
 use crate::config::{Config, Rule};
@@ -24,7 +24,7 @@ pub fn all(config: &Config) -> Vec<Gap> {
         let is_absent = is_rewrite && !linked.contains(&tool);
         let why =
             cause(&program, &linked).or_else(|| is_absent.then(|| format!("`{tool}` is not installed")))?;
-        Some(Gap { text: format!("the rule {rule} does not hold through shims alone, as {why}"), is_rewrite })
+        Some(Gap { text: format!("the rule {rule} does not hold through links alone, as {why}"), is_rewrite })
     };
     permissions.chain(rewrites).filter_map(describe).collect()
 }
@@ -32,7 +32,7 @@ pub fn all(config: &Config) -> Vec<Gap> {
 /// `all`, each with what to do about it. Where commands' text `is_checked`, permissions have no gap.
 pub fn warnings(config: &Config, is_checked: bool) -> impl Iterator<Item = Error> {
     all(config).into_iter().filter(move |gap| gap.is_rewrite || !is_checked).map(|gap| {
-        let command = if gap.is_rewrite { "rtk init" } else { "rtk shim install --agent all" };
+        let command = if gap.is_rewrite { "rtk init" } else { "rtk install" };
         Error::new(gap.text).hint(format!("it holds in an agent after `{command}`"))
     })
 }

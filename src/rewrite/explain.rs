@@ -40,7 +40,7 @@ pub fn facts(step: &Step, config: &Config) -> Vec<(&'static str, String)> {
     if step.rewritten.is_some() || step.verdict.rule().is_some_and(|rule| names_tool(rule, program)) {
         let cause = gaps::cause(program, &links::wanted(&resolve::search_path())).filter(|_| !step.has_rtk);
         facts.extend(
-            cause.map(|why| ("limit", format!("the rule does not hold through shims alone, as {why}"))),
+            cause.map(|why| ("limit", format!("the rule does not hold through links alone, as {why}"))),
         );
     }
     facts

@@ -11,7 +11,7 @@ use crate::{Call, Via, catalog};
 
 const OWN_COMMANDS: &str = "shim doctor init hook rewrite explain config trust untrust approve shell recall \
     bypass proxy run read err test log json summary deps env pipe format smart tools verify gain discover \
-    result purge completions man help";
+    result install uninstall status purge completions man help";
 
 /// `rtk NAME` would not run the program of this name, so it needs `rtk bypass`.
 fn is_own_command(name: &str) -> bool {

@@ -5,6 +5,7 @@ mod catalog;
 mod gain;
 mod helpers;
 mod init;
+mod install;
 mod result;
 mod rewrite;
 mod rules;

@@ -10,6 +10,9 @@ use crate::sandbox::Sandbox;
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored/first-release");
 const SHELLS: &str = ".local/share/opencode/persistent-shell";
+const SETTINGS: &str = "cd; find .claude .gemini -mindepth 1 | sort; cat .claude/settings.json .gemini/.env";
+const SETTINGS_BEFORE: &str = ".claude/settings.json\n.gemini/.env\n\
+    {\n    \"model\": \"opus\",\n    \"env\": {\"EDITOR\": \"vi\"}\n}\n# mine\nTHEME=dark\n";
 
 fn files_in(path: PathBuf) -> Vec<PathBuf> {
     match fs::read_dir(&path) {
@@ -90,11 +93,26 @@ fn every_record_of_a_journal_counts() {
 fn an_install_is_undone_to_the_byte() {
     let home = Home::new();
     home.run("rtk init -g --agent claude --uninstall && rtk shim uninstall --agent all");
-    assert_eq!(
-        home.run("cd; find .claude .gemini -mindepth 1 | sort; cat .claude/settings.json .gemini/.env"),
-        ".claude/settings.json\n.gemini/.env\n\
-         {\n    \"model\": \"opus\",\n    \"env\": {\"EDITOR\": \"vi\"}\n}\n# mine\nTHEME=dark\n"
-    );
+    assert_eq!(home.run(SETTINGS), SETTINGS_BEFORE);
+}
+
+#[test]
+fn an_install_works_under_this_binary_is_renewed_and_is_still_undone_to_the_byte() {
+    let home = Home::new();
+    home.run("mkdir ~/.local/bin; ln -s \"$(command -v rtk)\" ~/.local/bin; git init -q; touch new");
+    let status =
+        home.run("bash -c '. ~/.claude/rtk-carrier/claude.sh; git status; git status | cat >~/piped' | cat");
+    assert!(status.contains("new") && !status.contains("git add"), "{status}");
+    assert_eq!(home.run("cat ~/piped"), home.run("git status"));
+    let hook = r#"echo '{"tool_name": "Bash", "tool_input": {"command": "deploy prod"}}' | rtk hook claude"#;
+    assert!(home.run(hook).contains("\"ask\""));
+
+    assert!(home.run("rtk doctor || :").contains("out of date"));
+    home.run("rtk install --agent claude,gemini");
+    let shown = home.run("rtk init --show");
+    assert_eq!((shown.matches("  current").count(), shown.lines().count()), (3, 3), "{shown}");
+    home.run("rtk uninstall");
+    assert_eq!(home.run(SETTINGS), SETTINGS_BEFORE);
 }
 
 #[test]

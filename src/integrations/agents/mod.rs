@@ -21,6 +21,7 @@ use super::results::ResultHook;
 use super::scripts::Scripts;
 use super::settings::Edits;
 use super::setup::Setup;
+use super::version::Loads;
 use crate::Result;
 use crate::agent::Agent;
 
@@ -66,6 +67,8 @@ pub struct Integration {
     pub host: fn(&Request) -> Box<dyn Host>,
     pub carrier: Option<Carrier>,
     pub results: Option<ResultHook>,
+    /// Set if some of its versions would not load the install.
+    pub loads: Option<Loads>,
 }
 
 /// What an agent's file need not say.
@@ -79,6 +82,7 @@ const PLAIN: Integration = Integration {
     host: host::plugin,
     carrier: None,
     results: None,
+    loads: None,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,7 +97,7 @@ pub enum Scope {
     Either(&'static str),
 }
 
-/// How `rtk shim install --agent` gets the links onto the PATH of tool commands.
+/// How an install gets the links onto the PATH of tool commands.
 pub struct Carrier {
     /// Adds the entry and the scripts to an install, or takes them out in an uninstall.
     pub edit: fn(&mut Edits, Scripts) -> Result<()>,

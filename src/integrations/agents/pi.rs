@@ -65,7 +65,7 @@ fn has_entry() -> Result<bool> {
 fn obstacle() -> Result<Option<Obstacle>> {
     let file = env::current_dir()?.join(".pi/settings.json");
     Ok(read_json(&file)?[KEY].as_str().filter(|prefix| !is_ours(prefix)).map(|_| Obstacle {
-        why: format!("`{KEY}` in {} replaces the carrier's", file.display()),
+        why: format!("`{KEY}` in {} replaces rtk's", file.display()),
         fix: "rtk shim launch -- pi".into(),
     }))
 }

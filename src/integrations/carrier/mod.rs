@@ -23,7 +23,10 @@ pub fn agents() -> impl Iterator<Item = Agent> {
 }
 
 pub fn of(agent: Agent) -> Result<&'static Carrier> {
-    agents::of(agent).carrier.as_ref().ok_or_else(|| Error::new(format!("{} has no carrier", agent.title())))
+    agents::of(agent)
+        .carrier
+        .as_ref()
+        .ok_or_else(|| Error::new(format!("{} cannot use the links", agent.title())))
 }
 
 pub fn folder(agent: Agent) -> Result<PathBuf> {

@@ -1,32 +1,57 @@
-//! One agent's way in: a carrier, a hook, or bare PATH.
+//! One agent's way in: a carrier, a hook, instructions, or bare PATH.
 
 use std::path::Path;
 
 use super::setup::{Reach, reach};
-use super::{Check, probe};
+use super::{Check, Status};
 use crate::agent::Agent;
 use crate::call::quote;
-use crate::integrations::agents::Login;
-use crate::integrations::carrier;
+use crate::integrations::agents::opencode::shell_tool;
+use crate::integrations::agents::{self, Login};
 use crate::integrations::init::Installed;
+use crate::integrations::install::{needs_hook, needs_project};
+use crate::integrations::{carrier, probe, version};
 use crate::tool::resolve;
 use crate::{Result, config};
 
-pub fn examine(agent: Agent, hooks: &[Installed], links_work: bool) -> Check {
+/// What `rtk init` has added, each with its file.
+pub fn parts(agent: Agent, installed: &[Installed]) -> Vec<Check> {
+    let part = |what: String, is_current: bool| match is_current {
+        true => Check::ok(agent.name(), format!("has {what}")),
+        false => Check::broken(agent.name(), format!("has {what}, out of date"), install(agent)),
+    };
+    let described = |one: &Installed| {
+        let what = if one.has_hook { "a hook" } else { "instructions" };
+        part(format!("{what} in {}", one.path.display()), one.current)
+    };
+    let has_shell = agent == Agent::OpenCode && shell_tool::is_installed();
+    let shell = has_shell.then(|| part("the persistent `shell` tool".into(), shell_tool::is_current()));
+    installed.iter().filter(|one| one.agent == agent).map(described).chain(shell).collect()
+}
+
+/// What the agent gets, or why it gets nothing.
+pub fn verdict(agent: Agent, installed: &[Installed], links_work: bool) -> Check {
     let name = agent.name();
-    let hook =
-        hooks.iter().find(|hook| hook.agent == agent && hook.has_hook).map(|hook| match hook.current {
-            true => Check::ok(name, "a hook puts `rtk` before known commands; scripts are not reached"),
-            false => {
-                Check::broken(name, format!("the hook in {} is out of date", hook.path.display()), &hook.fix)
-            }
-        });
-    let check = match hook {
-        _ if carrier::is_installed(agent) => with_carrier(agent),
-        Some(hook) => Ok(hook),
-        None if !carrier::compacts(agent) => Ok(Check::broken(name, "no plugin", install(agent))),
+    let own = installed.iter().filter(|one| one.agent == agent).max_by_key(|one| one.has_hook);
+    let has_hook = own.is_some_and(|one| one.has_hook);
+    let unused = |detail: String, fix| Check { subject: name, status: Status::Unused, detail, fix };
+    let has_carrier = carrier::is_installed(agent);
+    let check = match own {
+        _ if has_carrier && !(has_hook && needs_hook(agent)) => with_carrier(agent),
+        Some(one) if has_hook && !one.current => {
+            Ok(Check::broken(name, "its hook is out of date", install(agent)))
+        }
+        Some(_) if has_hook => Ok(Check::ok(name, "a hook sees each command, but not the calls in scripts")),
+        Some(_) => Ok(Check::ok(name, "the model is asked to type `rtk` before its commands")),
+        None if needs_project(agent) => return unused(per_project(agent), None),
+        None if carrier::of(agent).is_err() => return unused("not set up".into(), Some(install(agent))),
+        None if !carrier::compacts(agent) => Ok(Check::broken(name, "not set up", install(agent))),
         None => without_carrier(agent, links_work),
     };
+    let loads = agents::of(agent).loads.as_ref().filter(|_| has_carrier || has_hook);
+    if let Some((why, fix)) = loads.and_then(|loads| loads.refusal(agent, version::of(agent)?)) {
+        return Check::broken(name, why, fix);
+    }
     match check {
         Ok(Check { fix: None, .. }) if config::disabled() => {
             Check::broken(name, "commands reach rtk, but RTK_DISABLED is set", "unset RTK_DISABLED")
@@ -36,14 +61,18 @@ pub fn examine(agent: Agent, hooks: &[Installed], links_work: bool) -> Check {
     }
 }
 
+pub fn per_project(agent: Agent) -> String {
+    format!("it needs a file in each project, which `{}` writes there", install(agent))
+}
+
 pub fn install(agent: Agent) -> String {
-    format!("rtk shim install --agent {}", agent.name())
+    format!("rtk install --agent {}", agent.name())
 }
 
 fn with_carrier(agent: Agent) -> Result<Check> {
     let name = agent.name();
     if let Some(change) = carrier::install(agent)?.changes().first() {
-        let why = format!("the carrier is out of date, or is another rtk's: {}", change.path.display());
+        let why = format!("its set-up is out of date, or is another rtk's: {}", change.path.display());
         return Ok(Check::broken(name, why, install(agent)));
     }
     if let Some(obstacle) = carrier::obstacle(agent)? {
@@ -59,26 +88,26 @@ fn with_carrier(agent: Agent) -> Result<Check> {
     };
     let launch = format!("rtk shim launch -- {name}");
     Ok(match (reach(&probe::path_after(Path::new("bash"), flags, &script)?), login) {
-        (Reach::First, _) if !carrier::compacts(agent) => {
-            Check::ok(name, "a plugin puts `rtk` before known commands, and rules reach scripts")
-        }
         (Reach::First, _) => {
-            Check::ok(name, "commands reach the shims through the carrier, and are compacted")
+            let has_all = agents::of(agent).results.is_some() && agent.replaces_results(false);
+            let what =
+                if has_all { "command output, file reads and searches are" } else { "command output is" };
+            Check::ok(name, format!("{what} compacted, and rules are checked"))
         }
         (Reach::Shadowed(why), _) => Check::broken(name, format!("after the login profile, {why}"), launch),
         (Reach::Absent, Login::Merges(_)) => {
             Check::broken(name, "the login profile ends before rtk's line", launch)
         }
-        (Reach::Absent, _) => Check::broken(name, "the carrier cannot make the links", install(agent)),
+        (Reach::Absent, _) => Check::broken(name, "rtk cannot make its links", install(agent)),
     })
 }
 
 fn without_carrier(agent: Agent, links_work: bool) -> Result<Check> {
     // Settings that cannot be read are the deeper cause, and would stop the fix too.
     carrier::install(agent)?;
-    let broken = |why: &str| Ok(Check::broken(agent.name(), format!("no carrier{why}"), install(agent)));
+    let broken = |why: &str| Ok(Check::broken(agent.name(), format!("not set up{why}"), install(agent)));
     match reach(&resolve::search_path()) {
-        Reach::Absent => return broken(", and the links are not on PATH"),
+        Reach::Absent => return broken(""),
         Reach::Shadowed(why) => return broken(&format!(", and {why}")),
         Reach::First if !links_work => return broken(", and the links are stale"),
         Reach::First => {}
@@ -95,9 +124,8 @@ fn without_carrier(agent: Agent, links_work: bool) -> Result<Check> {
             broken(", and its login shell resets PATH")
         }
         Some(Reach::Shadowed(why)) => broken(&format!(", and in its login shell {why}")),
-        _ => Ok(Check::ok(
-            agent.name(),
-            "commands reach the shims through PATH alone; a carrier compacts more",
-        )),
+        _ => {
+            Ok(Check::ok(agent.name(), "commands reach rtk through PATH alone; `rtk install` compacts more"))
+        }
     }
 }

@@ -1,27 +1,28 @@
-//! `rtk doctor`: whether each agent's commands reach the shims, and if not, why.
+//! `rtk doctor`: what is set up, which rules are in force, and what keeps rtk from an agent.
 
 mod agent;
-mod probe;
+mod rules;
 mod setup;
 
+pub use agent::{per_project, verdict};
 use serde::Serialize;
+pub use setup::examine as shared;
 
-use super::carrier;
-use super::init::{self, Installed};
+use super::{carrier, init};
 use crate::agent::Agent;
-use crate::config;
-use crate::links::gaps;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Ok,
+    /// An agent that is here, and of which rtk cannot tell whether it is in use.
+    Unused,
     Broken,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Check {
-    /// `rtk`, `config`, `filters`, `links`, `PATH`, or an agent's name.
+    /// `rtk`, `config`, `filters`, `links`, `PATH`, `rules`, `agents`, or an agent's name.
     pub subject: &'static str,
     pub status: Status,
     pub detail: String,
@@ -40,31 +41,25 @@ impl Check {
 
 /// For an agent started from this environment, in this folder.
 pub fn examine() -> Vec<Check> {
-    let mut checks = setup::examine();
+    let (mut checks, installed) = (shared(), init::installed());
     let links_work = checks.iter().all(|check| check.status == Status::Ok || check.subject != "links");
-    let hooks = init::installed();
-    let found: Vec<Agent> =
-        Agent::ALL.into_iter().filter(|agent| agent.is_witnessed() && agent.is_found()).collect();
-    checks.extend(rules_that_need_a_hook(&found, &hooks));
-    checks.extend(found.iter().map(|&found| agent::examine(found, &hooks, links_work)));
+    let has_files =
+        |agent: Agent| carrier::is_installed(agent) || installed.iter().any(|one| one.agent == agent);
+    let found: Vec<Agent> = Agent::ALL.into_iter().filter(|&it| it.is_found() || has_files(it)).collect();
+    checks.extend(rules::in_force());
+    checks.extend(rules::that_need_a_hook(&found, &installed));
+    let mut is_any_set_up = false;
+    for &agent in &found {
+        checks.extend(agent::parts(agent, &installed));
+        let verdict = verdict(agent, &installed, links_work);
+        is_any_set_up |= has_files(agent) || verdict.status == Status::Ok;
+        checks.push(verdict);
+    }
+    if found.is_empty() {
+        let why = "no agent is set up, and none is on PATH or has a settings folder";
+        checks.push(Check::broken("agents", why, "rtk install --agent NAME"));
+    } else if !is_any_set_up {
+        checks.push(Check::broken("agents", "no agent is set up", "rtk install"));
+    }
     checks
-}
-
-/// A permission holds wherever a command's text is checked. A rewrite needs a hook.
-fn rules_that_need_a_hook(found: &[Agent], hooks: &[Installed]) -> Vec<Check> {
-    let check = |gap: gaps::Gap| {
-        let lacks = |agent: &Agent| {
-            !hooks.iter().any(|hook| hook.agent == *agent && hook.has_hook)
-                && (gap.is_rewrite || !carrier::has_check(*agent))
-        };
-        let fix = |agent| if gap.is_rewrite { init::command(agent, true) } else { agent::install(agent) };
-        let lacking = found.iter().copied().filter(lacks);
-        let (names, fixes): (Vec<_>, Vec<_>) = lacking.map(|agent| (agent.name(), fix(agent))).unzip();
-        let detail = format!("{}; nothing else applies it in {}", gap.text, names.join(", "));
-        match names.is_empty() {
-            true => found.is_empty().then(|| Check::ok("config", &gap.text)),
-            false => Some(Check::broken("config", detail, fixes.join(" && "))),
-        }
-    };
-    gaps::all(config::get()).into_iter().filter_map(check).collect()
 }

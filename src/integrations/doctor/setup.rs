@@ -10,7 +10,7 @@ use crate::tool::resolve::{self, Found};
 use crate::{config, links, paths, user_filters};
 
 pub const PUT_FIRST: &str = r#"eval "$(rtk shim env)""#;
-const INSTALL: &str = "rtk shim install";
+const INSTALL: &str = "rtk install";
 
 pub fn examine() -> Vec<Check> {
     let path = resolve::search_path();
@@ -65,7 +65,7 @@ fn link_folder(path: &OsStr) -> Option<Check> {
         let why = format!("{} is on PATH but has no links", folder.display());
         return env::split_paths(path)
             .any(|entry| entry == folder)
-            .then(|| Check::broken("links", why, INSTALL));
+            .then(|| Check::broken("links", why, "rtk shim install"));
     }
     let (present, pending) = (links::links_in(&folder), links::pending(path).ok()?);
     let is_present = |name: &String| present.iter().any(|(linked, _)| linked == name);

@@ -180,6 +180,17 @@ impl Edits {
         self.whole(path, None).map(|file| file.write.needs_backup = true)
     }
 
+    /// Each file that an install has changed, with that install's name.
+    pub fn recorded(&self) -> impl Iterator<Item = (PathBuf, String)> {
+        let files = self.receipts.files.iter();
+        files.flat_map(|(path, record)| record.owners.iter().map(move |owner| (path.into(), owner.clone())))
+    }
+
+    /// In an uninstall: gives up a recorded file, which is restored unless someone has edited it.
+    pub fn release(&mut self, path: &Path) -> Result<()> {
+        self.change(path, path.into(), |text| Ok(text.map(str::to_owned))).map(drop)
+    }
+
     /// A folder that the agent makes beside rtk's files, and that an uninstall takes with them.
     pub fn cache(&mut self, folder: PathBuf) {
         self.caches.extend((!self.installing).then_some(folder));

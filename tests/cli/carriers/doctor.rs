@@ -17,7 +17,7 @@ fn check(sandbox: &Sandbox, setup: &str, subject: &str) -> Value {
     let checks = report["checks"].as_array().unwrap();
     let check =
         checks.iter().rfind(|check| check["subject"] == subject).unwrap_or_else(|| panic!("{report}"));
-    assert!(check["status"] == "ok" || ran.code() == 1);
+    assert!(check["status"] != "broken" || ran.code() == 1);
     check.clone()
 }
 
@@ -41,7 +41,7 @@ fn a_missing_or_damaged_carrier() {
     for agent in ["claude", "codex", "gemini", "copilot", "opencode", "pi"] {
         let sandbox = Sandbox::new();
         sandbox.tool(agent, "true");
-        assert_fixable(&sandbox, "", agent, "no carrier");
+        assert_fixable(&sandbox, "", agent, "not set up");
         sandbox.bash("find ~ -name links.sh -exec sh -c 'echo >>$0' {} ';'").ok();
         assert_fixable(&sandbox, "", agent, "out of date");
     }
@@ -97,7 +97,7 @@ fn settings_that_keep_a_carrier_from_running() {
     for (agent, file, text, why) in [
         ("claude", ".claude/settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
         ("gemini", ".env", "A=1", "project/.env instead"),
-        ("pi", ".pi/settings.json", r#"{"shellCommandPrefix": "true"}"#, "replaces the carrier's"),
+        ("pi", ".pi/settings.json", r#"{"shellCommandPrefix": "true"}"#, "replaces rtk's"),
         (
             "codex",
             "../home/.codex/config.toml",
@@ -116,7 +116,7 @@ fn settings_that_keep_a_carrier_from_running() {
 fn a_switch_or_a_bad_config_is_reported() {
     let sandbox = Sandbox::new();
     install(&sandbox, "claude");
-    assert!(sandbox.rtk(&["doctor"]).stdout.contains("ok     claude   commands reach the shims"));
+    assert!(sandbox.rtk(&["doctor"]).stdout.contains("ok     claude   command output, file reads"));
     assert_fixable(&sandbox, "export RTK_DISABLED=1;", "claude", "RTK_DISABLED");
     sandbox.write(sandbox.home.join(".config/rtk/config.toml"), "\n[permissions\n");
     assert_broken(&sandbox, "", "config", "config.toml:2");
@@ -129,8 +129,8 @@ fn a_rule_that_no_link_meets_needs_a_carrier() {
     let sandbox = Sandbox::new();
     sandbox.tool("claude", "true");
     sandbox.write(".rtk/config.toml", "[permissions]\ndeny = ['sh -c']");
-    let fix = assert_broken(&sandbox, "", "config", "does not hold through shims alone");
+    let fix = assert_broken(&sandbox, "", "config", "does not hold through links alone");
     let told =
         sandbox.bash(&format!("exec 2>&1; {fix}; rtk doctor && rtk config && rtk explain sh -c true")).ok();
-    assert!(told.contains("carrier installed") && !told.contains("does not hold"), "{told}");
+    assert!(told.contains("set up: ") && !told.contains("does not hold"), "{told}");
 }

@@ -29,7 +29,7 @@ fn an_empty_home_is_empty_again() {
     let sandbox = Sandbox::new();
     install(&sandbox, "claude,codex,gemini,copilot,opencode,pi");
     assert!(sandbox.rtk(&["shim", "status"]).ok().contains("claude codex gemini copilot opencode pi"));
-    assert_eq!(install(&sandbox, "all").matches("is up to date").count(), 6);
+    assert_eq!(install(&sandbox, "all").matches(": up to date").count(), 6);
     uninstall(&sandbox, "all");
     assert_eq!(home_files(&sandbox), Default::default());
 }
@@ -80,10 +80,7 @@ fn a_broken_file_is_named_and_left_alone_while_other_agents_go_ahead() {
     fs::create_dir(sandbox.home.join(".codex")).unwrap();
     let ran = sandbox.rtk(&["shim", "install", "--agent", "all"]);
     assert_eq!(ran.code(), 1);
-    assert!(
-        ran.stderr.contains("settings.json:3: ") && ran.stdout.contains("codex: carrier installed"),
-        "{ran:?}"
-    );
+    assert!(ran.stderr.contains("settings.json:3: ") && ran.stdout.contains("codex: set up"), "{ran:?}");
     assert_eq!(sandbox.read(broken), "{\n\"a\": 1,\n\"b\" 2\n}");
     assert!(!sandbox.home.join(".claude/rtk-carrier").exists());
 }
@@ -98,7 +95,7 @@ fn all_takes_the_agents_that_are_found() {
     sandbox.tool("pi", "true");
     fs::create_dir(sandbox.home.join(".gemini")).unwrap();
     let printed = all().ok();
-    let agents: Vec<_> = printed.lines().filter_map(|line| Some(line.split_once(": carrier")?.0)).collect();
+    let agents: Vec<_> = printed.lines().filter_map(|line| Some(line.split_once(": set up")?.0)).collect();
     assert_eq!(agents, ["gemini", "pi"]);
 }
 

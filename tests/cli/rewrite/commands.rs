@@ -230,10 +230,8 @@ fn no_refused_call_slips_through_a_plugin() {
 #[test]
 fn no_command_of_rtk_is_taken_for_a_tool() {
     let sandbox = with_rules("[permissions]\nask = ['* --guarded']", &[]);
-    let help = sandbox.rtk(&["--help"]).ok();
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let cases = listed.filter_map(|line| line.split_whitespace().next());
+    let definition = rtk::cli::definition();
+    let cases = definition.get_subcommands().flat_map(|command| command.get_name_and_visible_aliases());
     let commands: Vec<String> =
         cases.filter(|name| *name != "read").map(|name| format!("«{name} --guarded")).collect();
     assert!(commands.len() > 20);

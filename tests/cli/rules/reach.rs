@@ -136,7 +136,7 @@ fn a_rule_that_shims_cannot_enforce_is_told() {
         ("./ship.sh", "./ship.sh", "a call by path meets no link"),
     ] {
         user_config(&sandbox, format!("[permissions]\ndeny = ['git push', 'not-installed', '{rule}']"));
-        let told = format!("does not hold through shims alone, as {why}");
+        let told = format!("does not hold through links alone, as {why}");
         for args in [&["config"][..], &["shim", "install"], &["doctor"], &["explain", call]] {
             let ran = sandbox.rtk(args);
             let said = format!("{}{}", ran.stdout, ran.stderr);

@@ -20,7 +20,20 @@ fn every_help_has_an_example_and_is_in_the_man_page() {
         let help = sandbox.bash(&format!("{name} --help")).ok();
         assert!(help.contains("Example"), "{name}:\n{help}");
         assert!(page.contains(name.trim_end()), "{name}");
+        assert!(!["carrier", "witness", " stamp"].iter().any(|word| help.contains(word)), "{help}");
     }
+}
+
+#[test]
+fn the_first_screen_is_short_and_names_only_what_exists() {
+    let help = Sandbox::new().rtk(&["--help"]).ok();
+    assert!(help.lines().count() <= 30 && help.lines().all(|line| line.len() <= 80), "{help}");
+    let named: Vec<&str> =
+        help.lines().filter_map(|line| line.strip_prefix("  rtk ")?.split(' ').next()).collect();
+    let unknown: Vec<_> =
+        named.iter().filter(|name| rtk::cli::definition().find_subcommand(name).is_none()).collect();
+    assert_eq!(unknown, [&"PROGRAM"]);
+    assert!(named.contains(&"install") && !named.contains(&"hook") && !named.contains(&"result"));
 }
 
 #[test]

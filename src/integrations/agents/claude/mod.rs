@@ -15,6 +15,7 @@ use crate::integrations::host::{AgentProcess, Host, Protocol, Request};
 use crate::integrations::scripts::{self, Scripts, is_ours};
 use crate::integrations::settings::{Edits, Markers};
 use crate::integrations::setup::{IMPORT, Setup, TYPED, instruct, project, without_lines};
+use crate::integrations::version::Loads;
 use crate::rewrite::claude::Rules;
 use crate::sys::process::POWERSHELL_IS_USUAL;
 use crate::{Result, files};
@@ -27,6 +28,11 @@ pub const CLAUDE: Integration = Integration {
     host,
     carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
     results: Some(results::RESULTS),
+    loads: Some(Loads {
+        what: "rtk's mod, which compacts file reads and folds repeats",
+        from: [2, 1, 287],
+        ..Loads::ANY
+    }),
     ..PLAIN
 };
 

@@ -13,7 +13,7 @@ use crate::agent::Agent;
 use crate::integrations::host::{Protocol, Reply, protocol, strings};
 use crate::integrations::scripts::{Previous, Scripts, is_ours};
 use crate::integrations::settings::Edits;
-use crate::integrations::setup::{IMPORT, Setup, instruct, project, without_lines};
+use crate::integrations::setup::{IMPORT, Setup, instruct, without_lines};
 use crate::integrations::user_shell;
 use crate::{Result, files};
 
@@ -21,6 +21,7 @@ pub const CODEX: Integration = Integration {
     scope: Scope::Either(".codex"),
     has_flag: true,
     results: None,
+    loads: None,
     hook: Some(|plan, setup| setup.register(plan, "hooks.json", "Bash")),
     instructions: Some(instructions),
     advice: Some("Restart Codex and try `git status`. Codex skips the hook until you trust it at start-up."),
@@ -84,7 +85,7 @@ fn has_entry() -> Result<bool> {
 fn obstacle() -> Result<Option<Obstacle>> {
     let shell = user_shell::of_account();
     if shell.ends_with("sh") {
-        let why = format!("Codex runs {}, which reads no carrier", shell.display());
+        let why = format!("Codex runs {}, and rtk needs bash or zsh", shell.display());
         return Ok(Some(Obstacle { why, fix: "rtk init -g --codex".into() }));
     }
     let needed = if shell.ends_with("zsh") { "ZDOTDIR" } else { "BASH_ENV" };
@@ -98,7 +99,7 @@ fn obstacle() -> Result<Option<Obstacle>> {
 
 /// Codex follows no imports, so the text goes in AGENTS.md, in place of upstream's RTK.md and its import.
 fn instructions(plan: &mut Edits, setup: &Setup) -> Result<()> {
-    let folder = if setup.global { setup.folder.clone() } else { project()? };
+    let folder = setup.folder.parent().filter(|_| !setup.global).unwrap_or(&setup.folder);
     let (agents, imported) = (folder.join("AGENTS.md"), folder.join("RTK.md"));
     if !imported.exists() || files::read_text(&imported)?.starts_with("<!-- rtk-owned:") {
         plan.retire_file(&imported)?;

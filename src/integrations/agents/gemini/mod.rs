@@ -21,11 +21,12 @@ pub const GEMINI: Integration = Integration {
     scope: Scope::Global,
     has_flag: true,
     results: None,
+    loads: None,
     hook: Some(hook),
     instructions: Some(|plan, setup| instruct(plan, &setup.path("GEMINI.md"), setup.text())),
     advice: Some(
         "Restart Gemini CLI and try `git status`. The hook rewrites only where Gemini would not prompt, as \
-         with --yolo; `rtk shim install --agent gemini` works in every mode.",
+         with --yolo; `rtk install` works in every mode.",
     ),
     protocols: &[Protocol { spell, needs_answer: true, ..Protocol::claudes(&[SHELL_TOOL]) }],
     host: rules::load,
@@ -134,10 +135,10 @@ fn obstacle() -> Result<Option<Obstacle>> {
     let why = match exported("BASH_ENV") {
         _ if env::var("BASH_ENV").is_ok_and(|value| is_ours(&value)) => None,
         Some(value) if own_bash_env(Some(&value)).is_some() => None,
-        Some(value) => Some(format!("the exported BASH_ENV ({value}) wins over the carrier's")),
+        Some(value) => Some(format!("the exported BASH_ENV ({value}) wins over rtk's")),
         None => nearest_env_file()?
             .filter(|file| !has_block(file, Markers::HASH))
-            .map(|file| format!("Gemini reads {} instead of the file with the carrier", file.display())),
+            .map(|file| format!("Gemini reads {} instead of the file with rtk's line", file.display())),
     };
     Ok(why.map(|why| Obstacle { why, fix: "rtk shim launch -- gemini".into() }))
 }

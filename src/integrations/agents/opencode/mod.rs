@@ -14,6 +14,7 @@ use crate::integrations::results::ResultHook;
 use crate::integrations::scripts::Scripts;
 use crate::integrations::settings::Edits;
 use crate::integrations::user_shell;
+use crate::integrations::version::Loads;
 use crate::sys::process::POWERSHELL_IS_USUAL;
 
 pub const OPENCODE: Integration = Integration {
@@ -26,6 +27,7 @@ pub const OPENCODE: Integration = Integration {
         edit: |plan, place| plan.file(&place.folder.join("plugins/rtk-result.ts"), &place.bundle(RESULTS)),
         answer: None,
     }),
+    loads: Some(Loads { before: [2, 0, 0], ..Loads::ANY }),
     ..PLAIN
 };
 
@@ -52,7 +54,7 @@ fn obstacle() -> Result<Option<Obstacle>> {
     let is_reached =
         POWERSHELL_IS_USUAL || ["bash", "zsh", "fish", "nu"].into_iter().any(|name| shell.ends_with(name));
     Ok((!is_reached).then(|| Obstacle {
-        why: format!("OpenCode runs {}, which reads no carrier", shell.display()),
+        why: format!("OpenCode runs {}, and rtk needs bash or zsh", shell.display()),
         fix: "SHELL=/bin/bash opencode".into(),
     }))
 }

@@ -49,3 +49,12 @@ pub fn plan(plan: &mut Edits, dock: bool) -> Result<()> {
 pub fn is_installed() -> bool {
     Agent::OpenCode.home().is_ok_and(|home| home.join(TOOL.0).exists())
 }
+
+pub fn has_dock() -> bool {
+    Agent::OpenCode.home().is_ok_and(|home| home.join(DOCK[0].0).exists())
+}
+
+pub fn is_current() -> bool {
+    let mut update = Edits::install("");
+    plan(&mut update, has_dock()).is_ok() && update.changes().is_empty()
+}

@@ -1,7 +1,7 @@
-//! Runs a shell as an agent would, to see the PATH that a command gets.
+//! Asks a shell or an agent a question, and does not wait long for the answer.
 
 use std::ffi::OsString;
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread::sleep;
@@ -15,12 +15,17 @@ const LIMIT: Duration = Duration::from_secs(10);
 /// The PATH after `shell FLAGS SCRIPT`.
 pub fn path_after(shell: &Path, flags: &str, script: &str) -> Result<OsString> {
     let doing = format!("cannot try `{} {flags}`", shell.display());
+    let script = format!("{script}\nprintf '\\000%s\\000' \"$PATH\"");
+    let bytes = output(Command::new(shell).args([flags, &script])).context(&doing)?;
+    let path = bytes.rsplit(|&byte| byte == 0).nth(1).map(<[u8]>::to_vec);
+    path.map(crate::sys::os_string).ok_or_else(|| Error::new(format!("{doing}: it never ran the command")))
+}
+
+pub fn output(command: &mut Command) -> io::Result<Vec<u8>> {
     // A file, as a profile's daemon would hold a pipe open.
-    let mut output = tempfile::tempfile().context(&doing)?;
-    let mut command = Command::new(shell);
-    command.args([flags, &format!("{script}\nprintf '\\000%s\\000' \"$PATH\"")]);
+    let mut output = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(Stdio::null());
-    let (mut child, start) = (command.spawn().context(&doing)?, Instant::now());
+    let (mut child, start) = (command.spawn()?, Instant::now());
     while child.try_wait()?.is_none() {
         if start.elapsed() > LIMIT {
             child.kill()?;
@@ -29,7 +34,5 @@ pub fn path_after(shell: &Path, flags: &str, script: &str) -> Result<OsString> {
     }
     let mut bytes = Vec::new();
     output.rewind()?;
-    output.read_to_end(&mut bytes)?;
-    let path = bytes.rsplit(|&byte| byte == 0).nth(1).map(<[u8]>::to_vec);
-    path.map(crate::sys::os_string).ok_or_else(|| Error::new(format!("{doing}: it never ran the command")))
+    output.read_to_end(&mut bytes).map(|_| bytes)
 }
