@@ -1,4 +1,4 @@
-//! The list of covered tools, for `rtk tools` and for `docs/tools.md`.
+//! The list of covered tools, for `rtk tools` and for `docs/reference/tools.md`.
 
 use serde::Serialize;
 
@@ -80,7 +80,7 @@ pub fn markdown(rows: &[Row]) -> String {
     let mut page = format!(
         "# Tools\n\n<!-- Made from shims/*.toml: RTK_BLESS=1 cargo test --test cli helpers::tools -->\n\n\
          rtk has filters for {}, and `rtk tools` prints the same list. Where subcommands are given, the others\n\
-         run raw. [filters.md](filters.md) says what always runs raw, and [user-filters.md](user-filters.md) how to\n\
+         run raw. [output.md](output.md) says what always runs raw, and [user-filters.md](../user-filters.md) how to\n\
          add a tool of your own.\n",
         counted(rows.len() as u64, "tool")
     );

@@ -1,4 +1,4 @@
-//! Users' own filters, from `filters.toml`. `docs/user-filters.md` describes the format.
+//! Users' own filters, from `filters.toml`. `docs/reference/filters.md` describes the format.
 
 mod compiled;
 mod file;

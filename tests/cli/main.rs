@@ -6,6 +6,7 @@ mod gain;
 mod helpers;
 mod init;
 mod install;
+mod manual;
 mod result;
 mod rewrite;
 mod rules;

@@ -16,17 +16,21 @@ use crate::{Result, config};
 
 /// What `rtk init` has added, each with its file.
 pub fn parts(agent: Agent, installed: &[Installed]) -> Vec<Check> {
-    let part = |what: String, is_current: bool| match is_current {
+    let has_shell = agent == Agent::OpenCode && shell_tool::is_installed();
+    let shell = has_shell.then(|| part(agent, "the persistent `shell` tool", shell_tool::is_current()));
+    shell.into_iter().chain(installed.iter().filter(|one| one.agent == agent).map(described)).collect()
+}
+
+fn described(one: &Installed) -> Check {
+    let what = if one.has_hook { "a hook" } else { "instructions" };
+    part(one.agent, &format!("{what} in {}", one.path.display()), one.current)
+}
+
+fn part(agent: Agent, what: &str, is_current: bool) -> Check {
+    match is_current {
         true => Check::ok(agent.name(), format!("has {what}")),
         false => Check::broken(agent.name(), format!("has {what}, out of date"), install(agent)),
-    };
-    let described = |one: &Installed| {
-        let what = if one.has_hook { "a hook" } else { "instructions" };
-        part(format!("{what} in {}", one.path.display()), one.current)
-    };
-    let has_shell = agent == Agent::OpenCode && shell_tool::is_installed();
-    let shell = has_shell.then(|| part("the persistent `shell` tool".into(), shell_tool::is_current()));
-    installed.iter().filter(|one| one.agent == agent).map(described).chain(shell).collect()
+    }
 }
 
 /// What the agent gets, or why it gets nothing.
@@ -38,9 +42,7 @@ pub fn verdict(agent: Agent, installed: &[Installed], links_work: bool) -> Check
     let has_carrier = carrier::is_installed(agent);
     let check = match own {
         _ if has_carrier && !(has_hook && needs_hook(agent)) => with_carrier(agent),
-        Some(one) if has_hook && !one.current => {
-            Ok(Check::broken(name, "its hook is out of date", install(agent)))
-        }
+        Some(one) if has_hook && !one.current => Ok(described(one)),
         Some(_) if has_hook => Ok(Check::ok(name, "a hook sees each command, but not the calls in scripts")),
         Some(_) => Ok(Check::ok(name, "the model is asked to type `rtk` before its commands")),
         None if needs_project(agent) => return unused(per_project(agent), None),
@@ -89,7 +91,7 @@ fn with_carrier(agent: Agent) -> Result<Check> {
     let launch = format!("rtk shim launch -- {name}");
     Ok(match (reach(&probe::path_after(Path::new("bash"), flags, &script)?), login) {
         (Reach::First, _) => {
-            let has_all = agents::of(agent).results.is_some() && agent.replaces_results(false);
+            let has_all = agent.replaces_results(false);
             let what =
                 if has_all { "command output, file reads and searches are" } else { "command output is" };
             Check::ok(name, format!("{what} compacted, and rules are checked"))

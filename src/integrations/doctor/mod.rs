@@ -50,8 +50,9 @@ pub fn examine() -> Vec<Check> {
     checks.extend(rules::that_need_a_hook(&found, &installed));
     let mut is_any_set_up = false;
     for &agent in &found {
-        checks.extend(agent::parts(agent, &installed));
         let verdict = verdict(agent, &installed, links_work);
+        checks
+            .extend(agent::parts(agent, &installed).into_iter().filter(|part| part.detail != verdict.detail));
         is_any_set_up |= has_files(agent) || verdict.status == Status::Ok;
         checks.push(verdict);
     }

@@ -1,4 +1,4 @@
-//! How to undo rtk's edit of each file. `docs/hooks.md` has the format.
+//! How to undo rtk's edit of each file. `docs/reference/agents.md` has the format.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

@@ -1,4 +1,4 @@
-//! Raw output that was cut, kept for `rtk recall`. `docs/filters.md` has the format.
+//! Raw output that was cut, kept for `rtk recall`. `docs/reference/output.md` has the format.
 
 mod entry;
 mod query;

@@ -1,4 +1,4 @@
-//! Captured output in `tests/fixtures/`. `docs/filters.md` describes the files.
+//! Captured output in `tests/fixtures/`. `CONTRIBUTING.md` describes the files.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -5,11 +5,11 @@ use crate::sandbox::Sandbox;
 #[test]
 fn the_docs_list_what_the_catalog_holds() {
     let page = Sandbox::new().rtk(&["tools", "--format", "markdown"]).ok();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tools.md");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference/tools.md");
     if env::var_os("RTK_BLESS").is_some() {
         fs::write(path, &page).unwrap();
     }
-    let stale = "docs/tools.md is out of date: RTK_BLESS=1 cargo test --test cli helpers::tools";
+    let stale = "docs/reference/tools.md is out of date: RTK_BLESS=1 cargo test --test cli helpers::tools";
     assert!(fs::read_to_string(path).unwrap() == page, "{stale}");
 }
 
