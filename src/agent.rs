@@ -154,6 +154,11 @@ impl Agent {
         self.row().results.is_some() && (of_shell || !self.row().is_shell_only)
     }
 
+    /// Whether it has no hook that can replace a result, so that rtk must stand above its tool shell.
+    pub fn needs_relay(self) -> bool {
+        self.row().is_shell_only
+    }
+
     pub fn line_number_signs(self) -> &'static [&'static str] {
         self.row().results.unwrap_or_default()
     }

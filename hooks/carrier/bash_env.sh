@@ -1,6 +1,10 @@
 # shellcheck shell=bash disable=SC1090,SC1091,SC2016,SC2088
 { _rtk_flags=$-; set +vx; } 2>/dev/null # First, so that `bash -x` does not show this file.
-# Written by rtk. BASH_ENV names this file, so it starts by reading the user's own.
+# Written by rtk. BASH_ENV names this file, so it reads the user's own.
+case ${BASH_EXECUTION_STRING-} in
+    '' | __CODEX_SNAPSHOT* | *'__code=$?; pwd > '*'; exit $__code') ;;
+    *) . @FOLDER@/relay.sh ;;
+esac
 _rtk_own=${RTK_BASH_ENV-@BASH_ENV@}
 export RTK_BASH_ENV=$_rtk_own RTK_ZDOTDIR=${RTK_ZDOTDIR-@ZDOTDIR@}
 # bash expands the variable's value.

@@ -1,4 +1,5 @@
-# Written by rtk. ZDOTDIR names this folder, so this starts by giving zsh the user's own back.
+# Written by rtk. ZDOTDIR names this folder, so this gives zsh the user's own back.
+if [[ -n ${ZSH_EXECUTION_STRING-} && $ZSH_EXECUTION_STRING != __CODEX_SNAPSHOT* ]]; then source @FOLDER@/relay.sh; fi
 export RTK_ZDOTDIR=${RTK_ZDOTDIR-@ZDOTDIR@} RTK_BASH_ENV=${RTK_BASH_ENV-@BASH_ENV@}
 # Codex's first shell only loads a snapshot of the user's profile, and starts the tool shell.
 if [[ ${ZSH_EXECUTION_STRING-} == __CODEX_SNAPSHOT* ]]; then _rtk_role=snapshot; source @FOLDER@/links.sh; fi

@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use crate::agent::Agent;
 use crate::call::{quote, quote_for_powershell};
 use crate::compact::Request;
-use crate::integrations::carrier::{self, carry, launch};
+use crate::integrations::carrier::{self, carry, launch, relay};
 use crate::integrations::{agents, check, install, settings};
 use crate::sys::Pid;
 use crate::tool::resolve;
@@ -38,6 +38,9 @@ enum Action {
     /// Print the shell code that puts the links first in an agent's shell
     #[command(hide = true, after_help = "Example:\n  rtk shim carry tool $$ 3>&1 4>&2")]
     Carry { role: carry::Role, shell: Pid },
+    /// Run the shell that RTK_RELAY names, and compact its whole result
+    #[command(hide = true, after_help = "Example:\n  RTK_RELAY=$_rtk_relay exec rtk shim relay")]
+    Relay,
     /// Check the command in an agent's JSON on stdin against the rules
     #[command(hide = true, after_help = "Example:\n  rtk shim check claude <call.json")]
     Check { agent: String },
@@ -95,6 +98,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Action::Carry { role, shell } => {
             out.write_all(&carry::code(role, shell)?).and_then(|()| out.flush())?
         }
+        Action::Relay => return relay::run(),
         Action::Check { agent } => {
             let answer = Agent::named(&agent).and_then(check::answer_stdin);
             answer.iter().try_for_each(|answer| writeln!(out, "{answer}"))?

@@ -7,7 +7,9 @@
 
 mod choose;
 mod fold;
+mod live;
 mod parts;
+mod prospect;
 mod recipes;
 mod recorded;
 mod request;
@@ -18,6 +20,8 @@ mod whole;
 
 pub use choose::{Choice, Filter, Reason, Site, Streams, choose};
 pub use recorded::record;
+pub use live::{Live, Memory};
+pub use prospect::has_prospect;
 pub use request::{MOST_BYTES, Request, Tool};
 pub use stored::{Imaginary, OnDisk, Store};
 pub use whole::{Compacted, whole};

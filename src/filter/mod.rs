@@ -9,6 +9,7 @@ mod budget;
 mod carets;
 mod cued;
 mod document;
+mod flow;
 pub mod formats;
 pub mod layout;
 mod page;
@@ -29,6 +30,7 @@ mod waiting;
 
 pub use archive::{Archive, Imagined, NoArchive, Span};
 pub use budget::{Limits, Preview, Tick};
+pub use flow::Flow;
 pub use pipeline::Pipeline;
 pub use recipe::Recipe;
 pub use recogniser::{Held, Line, Output, Recogniser};

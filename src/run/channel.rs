@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read};
 use std::time::{Duration, Instant};
 
 use crate::Exit;
-use crate::filter::{Pipeline, Tick};
+use crate::filter::{Flow, Tick};
 use crate::store::journal::Meter;
 use crate::sys::Running;
 use crate::sys::streams::{SAFE_WRITE, Stream, Watch};
@@ -35,7 +35,7 @@ pub struct Channel {
     target: Stream,
     /// The reader has gone, or the descriptor takes no more.
     is_broken: bool,
-    pipeline: Pipeline,
+    pipeline: Box<dyn Flow>,
     queue: VecDeque<u8>,
     /// When held output must go out, and when the tool will count as quiet.
     release_at: Option<Instant>,
@@ -46,7 +46,7 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(source: File, target: Stream, pipeline: Pipeline) -> Self {
+    pub fn new(source: File, target: Stream, pipeline: Box<dyn Flow>) -> Self {
         Self {
             source: Some(source),
             target,

@@ -11,11 +11,11 @@ use supervisor::Supervisor;
 
 use crate::agent::Agent;
 use crate::catalog::Kind;
-use crate::filter::{Pipeline, Recipe};
+use crate::filter::{Flow, Pipeline, Recipe};
 use crate::reader::{self, witness};
 use crate::store::journal::{self, Event};
 use crate::store::recall;
-use crate::sys::streams::{self, STDOUT, Stream, Watch};
+use crate::sys::streams::{self, STDERR, STDOUT, Stream, Watch};
 use crate::tool::Program;
 use crate::{Call, Exit, config};
 
@@ -48,7 +48,7 @@ pub fn compacted(
     let is_joined = agent().is_some_and(Agent::joins_streams) && fds.iter().all(|&fd| reader::is_model(fd));
     let groups: Vec<_> = fds.chunk_by(|one, other| is_joined || one.identity() == other.identity()).collect();
     let started = Instant::now();
-    let Ok(mut supervisor) = Supervisor::start(program, &groups, |fd| pipeline(label, recipe(fd))) else {
+    let Ok(mut supervisor) = Supervisor::start(program, &groups, |fd| Box::new(pipeline(label, recipe(fd)))) else {
         return program.exec();
     };
     // The pipeline reports a filter's panic in its own words.
@@ -58,10 +58,19 @@ pub fn compacted(
     exit
 }
 
+/// Runs `program` with all that it prints going through `flow` to stdout, or else raw.
+pub fn relayed(program: &Program, flow: impl Fn() -> Box<dyn Flow>) -> Exit {
+    let Ok(mut supervisor) = Supervisor::start(program, &[&[STDOUT, STDERR]], |_| flow()) else {
+        return program.exec();
+    };
+    std::panic::set_hook(Box::new(|_| {}));
+    supervisor.wait()
+}
+
 /// Compacts a file or a pipe to stdout. How the tool that printed it ended is not known.
 pub fn filtered(call: &Call, label: &str, source: File, recipe: Recipe) {
     let (started, mut meters) = (Instant::now(), Meters::default());
-    let mut channel = Channel::new(source, STDOUT, pipeline(label, recipe));
+    let mut channel = Channel::new(source, STDOUT, Box::new(pipeline(label, recipe)));
     let mut is_finished = false;
     while !is_finished || channel.has_unwritten() {
         let mut watches = channel.watches(true);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::channel::{Channel, Meters};
 use crate::Exit;
-use crate::filter::Pipeline;
+use crate::filter::Flow;
 use crate::sys::streams::{self, Stream, Watch};
 use crate::sys::{Program, Running};
 
@@ -28,7 +28,7 @@ impl Supervisor {
     pub fn start(
         program: &Program,
         groups: &[&[Stream]],
-        pipeline: impl Fn(Stream) -> Pipeline,
+        pipeline: impl Fn(Stream) -> Box<dyn Flow>,
     ) -> io::Result<Self> {
         let pipelines: Vec<_> = groups.iter().map(|group| (group[0], pipeline(group[0]))).collect();
         let (tool, pipes) = Running::start(program, groups)?;

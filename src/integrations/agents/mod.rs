@@ -24,6 +24,7 @@ use super::setup::Setup;
 use super::version::Loads;
 use crate::Result;
 use crate::agent::Agent;
+use crate::compact::Memory;
 
 pub fn of(agent: Agent) -> &'static Integration {
     match agent {
@@ -45,6 +46,16 @@ pub fn of(agent: Agent) -> &'static Integration {
         Agent::Vibe => &vibe::VIBE,
         Agent::Windsurf => &rules_only::WINDSURF,
     }
+}
+
+/// The model's own text, in the script that the agent gives its tool shell.
+pub fn typed_command(agent: Agent, script: &str) -> &str {
+    (agent == Agent::Gemini).then(|| gemini::unwrapped(script)).flatten().unwrap_or(script)
+}
+
+/// In a tool command: what the agent's model holds at this moment, if that can be known.
+pub fn memory(agent: Agent) -> fn() -> Option<Memory> {
+    if agent == Agent::Codex { codex::rollout::memory } else { || None }
 }
 
 /// Adds files to an install, or takes them out in an uninstall.

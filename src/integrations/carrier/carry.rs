@@ -26,6 +26,8 @@ pub enum Role {
     Login,
     /// The shell that Codex starts before the tool shell
     Snapshot,
+    /// As `unproven`, but it has yet to read the user's own start-up file, and so can start over
+    First,
 }
 
 pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
@@ -38,6 +40,11 @@ pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
     }
     if role == Role::Snapshot {
         recover_hidden(&mut code, shell);
+        return Ok(code);
+    }
+    if role == Role::First {
+        let words = super::relay::words_for(shell).map(|words| format!(" _rtk_relay={};", quote(&words)));
+        code.extend(words.unwrap_or_default().bytes());
         return Ok(code);
     }
     let is_tool_shell =

@@ -5,6 +5,7 @@
 
 pub mod carry;
 pub mod launch;
+pub mod relay;
 
 use std::path::PathBuf;
 

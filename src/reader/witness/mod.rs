@@ -18,7 +18,7 @@ use crate::call::file_name;
 use crate::sys::streams::{self, Kind, Stream};
 use crate::sys::{Pid, process};
 
-const CODEX_CALL: &str = "CODEX_TOOL_CALL_ID";
+pub const CODEX_CALL: &str = "CODEX_TOOL_CALL_ID";
 
 pub fn is_model(fd: Stream) -> bool {
     // Outside agents this is all that runs: no process is looked at.

@@ -4,6 +4,8 @@ mod check;
 mod doctor;
 mod install;
 mod results;
+mod folding;
+mod relay;
 mod scripts;
 mod witness;
 

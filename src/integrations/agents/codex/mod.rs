@@ -2,6 +2,7 @@
 //!
 //! A hook would be skipped until the user trusts it, and cannot prompt. So the tool shell runs the check.
 
+pub mod rollout;
 mod rules;
 
 use std::path::PathBuf;

@@ -56,6 +56,11 @@ fn spell(Reply { verdict, reason, input }: Reply) -> Value {
     })
 }
 
+/// Gemini runs a command in a subshell that notes its background jobs.
+pub fn unwrapped(script: &str) -> Option<&str> {
+    script.split_once("\"$_bgpids_file\"' EXIT\n")?.1.strip_suffix("\n)\n__code=$?\nexit $__code")
+}
+
 /// The user's own two files, in the order that Gemini tries them.
 fn env_files() -> Result<[PathBuf; 2]> {
     let home = Agent::Gemini.home()?;
