@@ -12,7 +12,7 @@ use crate::sys::Running;
 use crate::sys::streams::{SAFE_WRITE, Stream, Watch};
 
 /// Agents kill with SIGKILL and read partial output, so nothing waits longer than this.
-const HOLD: Duration = Duration::from_millis(700);
+pub const HOLD: Duration = Duration::from_millis(700);
 const QUIET: Duration = Duration::from_millis(300);
 /// With this much unwritten, the tool waits for the reader as it would without rtk.
 const MOST_QUEUED: usize = 64 * 1024;

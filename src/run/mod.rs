@@ -6,6 +6,7 @@ mod supervisor;
 use std::fs::File;
 use std::time::Instant;
 
+pub use channel::HOLD;
 use channel::{Channel, Meters};
 use supervisor::Supervisor;
 

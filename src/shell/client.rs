@@ -19,7 +19,7 @@ use super::{Client, Kind, Name, rules};
 use crate::sys::process::WIDE_EXIT_CODES;
 use crate::sys::signals::{self, SIGKILL, SIGPIPE};
 use crate::sys::socket::Socket;
-use crate::sys::streams::{STDERR, STDOUT};
+use crate::sys::streams::{STDERR, STDOUT, Stream, Watch};
 use crate::{Context, Error, Exit, Result, paths, warn};
 
 pub use super::wire::LONGEST_COMMAND;
@@ -62,6 +62,10 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
         printer.note(&format!("nothing was run: {refusal}"));
         return Ok(end_here(agent, &name, caller, Exit::CANNOT_RUN, &mut printer));
     }
+    // The stage reads a command as bash.
+    if kind.or_else(|| Some(last_known(&agent.session, &name)?.shell)).unwrap_or_default() != Kind::Pwsh {
+        printer.expect(&order.command);
+    }
     if is_one_off() {
         return run_once(agent, order, caller, &mut printer);
     }
@@ -70,7 +74,7 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
         Ok((connection::ask(&folder, lock, &Action::Run(order.clone()), &caller)?, folder))
     });
     match reached {
-        Ok((answer, folder)) => print(answer, &name, &mut printer).unwrap_or_else(|| {
+        Ok((answer, folder)) => print(answer.get_ref().stream(), answer, &name, &mut printer).unwrap_or_else(|| {
             // A new supervisor clears up after the lost one.
             let _ = request(&folder, &Action::Save, &Caller::default());
             printer.note("the shell ended with its supervisor, and the command was stopped");
@@ -93,11 +97,16 @@ fn end_here(agent: &Client, name: &Name, caller: Caller, exit: Exit, printer: &m
 }
 
 /// `None` when the answer breaks off.
-fn print(mut answer: impl Read, name: &Name, printer: &mut Printer) -> Option<Result<Exit>> {
+fn print(from: Stream, mut answer: BufReader<impl Read>, name: &Name, printer: &mut Printer) -> Option<Result<Exit>> {
     loop {
+        let is_quiet = |patience| answer.buffer().is_empty() && !Watch::readable(from).wait(Some(patience)).woke();
+        if printer.patience().is_some_and(is_quiet) {
+            let _ = printer.release(true);
+        }
         let (tag, bytes) = wire::take(&mut answer).ok()?;
         match tag {
             wire::NOTE => printer.note(&String::from_utf8_lossy(&bytes)),
+            wire::BACKGROUND => drop(printer.write(STDOUT, &bytes)),
             wire::REFUSED => return Some(Err(Error::new(String::from_utf8_lossy(&bytes)))),
             wire::DONE => {
                 let outcome: Outcome = serde_json::from_slice(&bytes).ok()?;
@@ -131,7 +140,7 @@ fn run_once(agent: &Client, order: Order, caller: Caller, printer: &mut Printer)
     let (ours, theirs) = Socket::pair()?;
     let job = Job { order, caller, reply: Reply::to(theirs.into()) };
     let thread = thread::spawn(|| worker.work_once(job));
-    let printed = print(BufReader::new(ours), &name, printer);
+    let printed = print((&ours).into(), BufReader::new(ours), &name, printer);
     let _ = thread.join();
     printed.unwrap_or_else(|| Err(Error::new("the shell gave no result")))
 }

@@ -12,6 +12,7 @@ use super::state::State;
 use super::wire::{self, Action};
 use crate::sys::signals::{self, SIGCONT};
 use crate::sys::socket::{self, Socket};
+use crate::sys::streams::Stream;
 use crate::sys::streams::Owned;
 use crate::sys::{Pid, files, process};
 use crate::{Context, Error, Result, paths};
@@ -29,6 +30,10 @@ pub struct Connection {
 }
 
 impl Connection {
+    pub fn stream(&self) -> Stream {
+        (&self.socket).into()
+    }
+
     fn patiently<T>(&self, mut attempt: impl FnMut(&Socket) -> io::Result<T>) -> io::Result<T> {
         loop {
             match attempt(&self.socket) {

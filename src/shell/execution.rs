@@ -11,7 +11,7 @@ use super::live::Live;
 use super::output::{CHUNK, Pipe, kept_end};
 use super::queue::{Job, Queue};
 use super::recorder::Recorder;
-use super::wire::{NOTE, STDERR, STDOUT};
+use super::wire::{BACKGROUND, NOTE, STDERR, STDOUT};
 use crate::reader::stamp::Stamp;
 use crate::sys::signals::{self, SIGCONT, SIGINT, SIGKILL, SIGTERM};
 use crate::sys::streams::{self, Stream, Watch};
@@ -233,7 +233,7 @@ impl Execution<'_> {
             self.job
                 .reply
                 .send(NOTE, format!("{part} background jobs wrote since the last call:").as_bytes());
-            self.job.reply.send(STDOUT, text.as_bytes());
+            self.job.reply.send(BACKGROUND, text.as_bytes());
             self.job.reply.send(NOTE, b"this command's output:");
         }
     }

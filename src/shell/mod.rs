@@ -16,6 +16,7 @@ mod excerpt;
 mod execution;
 mod exports;
 mod folder;
+mod held;
 mod inbox;
 pub mod keeper;
 mod linker;

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use super::Name;
 use super::excerpt::Excerpt;
+use super::held::Held;
 use super::wire::{Outcome, Readers};
+use crate::Exit;
 use crate::reader::{self, Reader};
 use crate::sys::streams::{STDERR, STDOUT, Stream};
 
@@ -18,6 +21,7 @@ pub struct Printer {
     /// An agent's plugin gets no more than the agent will show.
     excerpt: Option<Excerpt>,
     is_cut_mid_line: bool,
+    held: Option<Held>,
 }
 
 impl Printer {
@@ -35,10 +39,34 @@ impl Printer {
             is_one_file,
             excerpt: for_model.then(Excerpt::new),
             is_cut_mid_line: false,
+            held: None,
         }
     }
 
-    pub fn output(&mut self, mut fd: Stream, mut bytes: &[u8]) -> io::Result<()> {
+    /// Where the model reads it all, the output of `command` is compacted as a whole result.
+    pub fn expect(&mut self, command: &[u8]) {
+        let is_person = STDOUT.is_terminal() && !reader::is_model(STDOUT);
+        self.held = (self.readers.compact && self.readers.merged && !is_person).then(|| Held::of(command)).flatten();
+    }
+
+    pub fn output(&mut self, fd: Stream, bytes: &[u8]) -> io::Result<()> {
+        match self.held.as_mut().map(|held| held.push(bytes)) {
+            Some(ready) => self.write(STDOUT, &ready),
+            None => self.write(fd, bytes),
+        }
+    }
+
+    /// How long until `release` must be called, though no more output comes.
+    pub fn patience(&self) -> Option<Duration> {
+        self.held.as_ref()?.patience()
+    }
+
+    pub fn release(&mut self, is_quiet: bool) -> io::Result<()> {
+        let ready = self.held.as_mut().map(|held| held.release(is_quiet)).unwrap_or_default();
+        self.write(STDOUT, &ready)
+    }
+
+    pub fn write(&mut self, mut fd: Stream, mut bytes: &[u8]) -> io::Result<()> {
         if fd == self.own || self.is_one_file {
             self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&last| last != b'\n');
         }
@@ -50,14 +78,18 @@ impl Printer {
     }
 
     pub fn note(&mut self, text: &str) {
+        let _ = self.release(true);
         self.line(&format!("[rtk] {text}"));
     }
 
     pub fn status(&mut self, name: &Name, Outcome { code, cwd }: &Outcome) {
+        if let Some(held) = self.held.take() {
+            let _ = self.write(STDOUT, &held.finish(Exit::Code(*code as u32)));
+        }
         if let Some((mark, end)) = self.excerpt.take().map(Excerpt::finish) {
             self.is_mid_line = self.is_cut_mid_line;
             mark.iter().for_each(|mark| self.note(mark));
-            let _ = self.output(STDOUT, &end);
+            let _ = self.write(STDOUT, &end);
         }
         self.line(&format!("[ocps] shell={name} ok={} code={code} cwd={cwd}", *code == 0));
     }
@@ -65,7 +97,7 @@ impl Printer {
     /// The command has run whether or not this arrives, and its status is what counts.
     fn line(&mut self, text: &str) {
         let start = if self.is_mid_line { "\n" } else { "" };
-        let _ = self.output(self.own, format!("{start}{}\n", visible(text).replace('\n', "␊")).as_bytes());
+        let _ = self.write(self.own, format!("{start}{}\n", visible(text).replace('\n', "␊")).as_bytes());
     }
 }
 

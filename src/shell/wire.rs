@@ -19,6 +19,8 @@ const LONGEST_FRAME: usize = 16 << 20;
 pub const ACCEPTED: u8 = b'A';
 pub const STDOUT: u8 = b'O';
 pub const STDERR: u8 = b'E';
+/// What the jobs of earlier commands wrote.
+pub const BACKGROUND: u8 = b'B';
 /// A line from rtk to whoever reads the result.
 pub const NOTE: u8 = b'N';
 /// Holds an `Outcome`.

@@ -174,3 +174,13 @@ fn control_characters_in_the_log_and_the_status_line_stay_text() {
     assert!(ran.stdout.ends_with("/a␊b\n"), "{ran:?}");
     assert!(shells.rtk(&["shell", "log", "--session=s"]).ok().ends_with("; false\n␛[2Jx\n[code 1]\n"));
 }
+
+#[test]
+fn the_model_gets_a_pipelines_whole_result_and_a_program_its_bytes() {
+    let shells = bash();
+    shells.tool("cargo", "for n in $(seq 50); do echo \"   Compiling crate$n v1.0.0\"; done; echo finished");
+    let read = shells.run("cargo build | tail -40").ok();
+    assert!(read.contains("finished\n") && !read.contains("crate25"), "{read}");
+    let piped = shells.bash("rtk shell run --session=s -- 'cargo build | tail -40' | cat").ok();
+    assert_eq!(piped, shells.bash("cargo build | tail -40").ok());
+}
