@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::agent::Agent;
 use crate::integrations::agents::opencode::shell_tool;
-use crate::integrations::carrier;
+use crate::integrations::carrier::{self, by_init};
 use crate::integrations::init::{self, Options};
 use crate::integrations::settings::{self, Edits};
 use crate::{Error, Exit, Result, warn};
@@ -159,6 +159,9 @@ impl Args {
     fn plan(&self, targets: &[Agent], options: Options) -> Result<Edits> {
         let mut plan = if self.uninstall { Edits::uninstall("init") } else { Edits::install("init") };
         targets.iter().try_for_each(|&target| init::plan(&mut plan, target, options))?;
+        if options.global && options.hook && !options.hook_by_hand {
+            targets.iter().try_for_each(|&target| by_init::plan(&mut plan, target))?;
+        }
         if targets.contains(&Agent::OpenCode) && (self.shell || self.uninstall) {
             shell_tool::plan(&mut plan, !self.no_dock)?;
         }

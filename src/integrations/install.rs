@@ -29,7 +29,8 @@ pub fn needs_hook(agent: Agent) -> bool {
 
 /// Installs or removes the carrier alone.
 pub fn links(agent: Agent, installing: bool) -> Result<Edits> {
-    if installing { carrier::install(agent) } else { carrier::uninstall(agent) }
+    let mut plan = if installing { carrier::install(agent)? } else { carrier::uninstall(agent)? };
+    carrier::by_init::disown(&mut plan, agent).map(|()| plan)
 }
 
 /// Gives the agent the best that it supports, and brings all else that it has up to date.

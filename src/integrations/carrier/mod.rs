@@ -3,6 +3,7 @@
 //! Each is a folder of shell scripts in the agent's own folder, and one entry in its settings that has
 //! the tool shell read them. The scripts only decide when to ask `rtk shim carry`, which does the work.
 
+pub mod by_init;
 pub mod carry;
 pub mod launch;
 pub mod relay;

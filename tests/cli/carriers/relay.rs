@@ -191,3 +191,18 @@ fn a_watch_shows_its_screen_once_across_pieces() {
     let read = codex(&sandbox, &format!("{} run watch 77", gh.display()), json!({"until": "* Run tests"}));
     assert!(read.matches("Step number 5").count() <= 1 && read.contains("X Run tests"), "{read}");
 }
+
+#[test]
+fn init_brings_a_carrier_and_takes_only_its_own_away() {
+    let sandbox = repository();
+    let init = |more: &[&str]| sandbox.rtk(&[&["init", "-g", "--codex", "--gemini"], more].concat()).ok();
+    let before = super::home_files(&sandbox);
+    init(&[]);
+    assert_compact(&codex(&sandbox, "git status | cat", json!({})));
+    init(&["--uninstall"]);
+    assert_eq!(super::home_files(&sandbox), before);
+    init(&[]);
+    install(&sandbox, "codex");
+    init(&["--uninstall"]);
+    assert_compact(&codex(&sandbox, "git status | cat", json!({})));
+}
