@@ -8,12 +8,13 @@ if [ -n "${_rtk_relayed-}" ]; then
     return 0
 fi
 [ -e /dev/fd/1 ] && [ ! -e /dev/fd/87 ] && command -v compgen >/dev/null || return 1
+_rtk_traps=$(trap -p)
 exec 87< <({
     declare -p IFS || :
     IFS=$'\n'
     for _rtk_name in $(compgen -v); do
         case $_rtk_name in
-            _ | IFS | _rtk_name | _rtk_relay | BASH | BASHPID | BASHOPTS | SHELLOPTS | SHLVL | PPID | UID | EUID) ;;
+            _ | IFS | _rtk_name | _rtk_relay | _rtk_traps | BASH | BASHPID | BASHOPTS | SHELLOPTS | SHLVL | PPID | UID | EUID) ;;
             BASH_[!EX]* | BASH_EXECUTION_STRING | FUNCNAME | GROUPS | DIRSTACK | PIPESTATUS | HISTCMD) ;;
             LINENO | RANDOM | SRANDOM | SECONDS | EPOCHSECONDS | EPOCHREALTIME) ;;
             *) declare -p "$_rtk_name" || : ;;
@@ -24,6 +25,6 @@ exec 87< <({
     declare -f || :
     shopt -p || :
     set +o
-    trap -p
+    printf '%s\n' "$_rtk_traps"
     alias -p
 } 2>/dev/null)

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use super::prospect::{Follower, follower};
 use super::{Compacted, OnDisk, Request, Store, record, whole};
+use crate::filter::layout::lines;
 use crate::filter::{Flow, Pipeline, Tick};
 use crate::{Exit, config};
 
 const LARGEST_PIECE: usize = 4 << 20;
+const MOST_BEFORE_FOLLOWING: usize = 256 << 10;
 /// No agent shows more, so the journal needs no more.
 const MOST_RECORDED: usize = 1 << 20;
 
@@ -42,15 +44,24 @@ impl Live {
     }
 
     fn run_on(&mut self) {
-        if std::mem::replace(&mut self.request.continues, true) {
+        self.request.continues = true;
+        if self.follower.is_some() || self.raw.len() > MOST_BEFORE_FOLLOWING {
             return;
         }
-        let found = catch_unwind(AssertUnwindSafe(|| follower(&self.request, config::get(), &self.waiting)));
-        if let Ok(Some(Follower { label, recipe, has_own_status })) = found {
-            let mut pipeline = Pipeline::new(recipe, OnDisk.archive(&label));
-            take(&mut self.waiting).chunks(64 << 10).for_each(|chunk| pipeline.feed(chunk));
-            self.follower = Some((pipeline, has_own_status));
-        }
+        let shown = &self.raw[..self.raw.len() - self.waiting.len()];
+        let find = || follower(&self.request, config::get(), &self.raw, !shown.is_empty());
+        let Ok(Some(Follower { label, recipe, has_own_status })) = catch_unwind(AssertUnwindSafe(find)) else {
+            return;
+        };
+        let mut pipeline = Pipeline::new(recipe, OnDisk.archive(&label));
+        pipeline.feed(shown);
+        pipeline.tick(Tick { quiet: true, ..Tick::default() });
+        // Of what it makes of the lines that have gone out, only its marks are news.
+        let (again, known) = (pipeline.take(), lines(shown));
+        let is_mark = |line: &&[u8]| line.starts_with(b"[") && !known.contains(line);
+        let marks = Vec::from_iter(lines(&again).into_iter().filter(is_mark)).concat();
+        pipeline.feed(&std::mem::replace(&mut self.waiting, marks));
+        self.follower = Some((pipeline, has_own_status));
     }
 
     /// Lets go of the lines that are complete and, if it may be a prompt, of the one that is not.

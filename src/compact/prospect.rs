@@ -1,10 +1,10 @@
 //! What the text of a command tells before all of its output is there.
 
-use super::recipes::recipe_for;
+use super::recipes::{recipe_for, recipe_for_poll};
 use super::voices::{self, Extent, Source, Voice, Voices};
 use super::{Request, Site, choose};
 use crate::bash::{self, Sink, wrappers};
-use crate::catalog::{Kind, Treatment};
+use crate::catalog::Kind;
 use crate::config::Config;
 use crate::filter::Recipe;
 use crate::Call;
@@ -36,19 +36,26 @@ pub struct Follower {
     pub has_own_status: bool,
 }
 
-/// `None` where each piece is best taken by itself. `start` is the output so far.
-pub fn follower(request: &Request, config: &Config, start: &[u8]) -> Option<Follower> {
+/// `None` where each piece is best taken by itself. `start` is the output so far, and `is_shown` tells that
+/// the model has some of it. After that only a poll is taken up, which shows itself at its second screen.
+pub fn follower(request: &Request, config: &Config, start: &[u8], is_shown: bool) -> Option<Follower> {
     let site = site(request, config);
     let heard = voices::of(&request.input, request.cwd.as_deref(), &site).ok()?;
     let voices = Vec::from_iter(heard.voices.iter().filter(|it| !matches!(it.source, Source::Label(_))));
-    let known = voices.iter().map(|voice| voice.treatment()).collect::<Option<Vec<_>>>()?;
     let extent = voices.iter().map(|voice| voice.extent).max()?;
-    // A whole result tells the formats of several commands apart, and one filter cannot.
-    let is_log = |it: &&Treatment| it.kind != Kind::Content;
-    if voices.len() > 1 && !known.iter().all(is_log) || reaches_a_link(&request.input, &site) {
-        return None;
-    }
-    let recipe = recipe_for(&voices, &known, extent, start)?;
+    let may_change = |voice: &&Voice| match voice.source {
+        Source::Filtered(_) => true,
+        Source::Unknown | Source::Data => !request.script,
+        _ => false,
+    };
+    let poll = voices.iter().all(may_change).then(|| recipe_for_poll(&request.input, &voices, start));
+    let recipe = poll.flatten().or_else(|| {
+        let known = voices.iter().map(|voice| voice.treatment()).collect::<Option<Vec<_>>>()?;
+        // A whole result tells the formats of several commands apart, and one filter cannot.
+        let is_mixed = voices.len() > 1 && known.iter().any(|it| it.kind == Kind::Content);
+        let is_wanted = !is_shown && !is_mixed && !reaches_a_link(&request.input, &site);
+        is_wanted.then(|| recipe_for(&voices, &known, extent, start))?
+    })?;
     let limits = recipe.limits.unwrap_or_else(|| config.limits.in_force());
     let folder = request.cwd.as_deref().filter(|_| !heard.changes_folder).unwrap_or("/".as_ref());
     Some(Follower {

@@ -145,8 +145,9 @@ fn a_job_that_keeps_the_pipe_holds_nothing_up_and_is_still_heard() {
 #[test]
 fn a_search_for_processes_does_not_find_the_relay() {
     let sandbox = installed();
-    let read = codex(&sandbox, &format!("pgrep -f only-in-{}", sandbox.root.display()), json!({}));
-    assert_eq!(read, "[1]");
+    let search = format!("pgrep -f only-in-{}", sandbox.root.display());
+    // The agent's own arguments hold the text.
+    assert_eq!(codex(&sandbox, &search, json!({})).matches('\n').count(), 1);
 }
 
 #[test]
@@ -205,4 +206,14 @@ fn init_brings_a_carrier_and_takes_only_its_own_away() {
     install(&sandbox, "codex");
     init(&["--uninstall"]);
     assert_compact(&codex(&sandbox, "git status | cat", json!({})));
+}
+
+#[test]
+fn a_loop_that_polls_shows_what_changes_across_pieces() {
+    let sandbox = installed();
+    let rows: String = (1..=12).map(|n| format!("worker-{n} is waiting for its turn\n")).collect();
+    sandbox.tool("board", &format!("printf '{rows}'; [ $1 = 4 ] && echo last-one done || echo last-one busy"));
+    let command = format!("for n in 1 2 3 4; do board $n; {WAIT}; sleep 0; done");
+    let read = codex(&sandbox, &command, json!({"until": "last-one busy"}));
+    assert!(read.matches("worker-5 ").count() == 1 && read.contains("last-one done"), "{read}");
 }

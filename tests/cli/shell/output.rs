@@ -36,7 +36,8 @@ fn shims_compact_for_the_model_alone() {
         let raw = shells.bash("git status").ok();
         let compact = shells.says("git status");
         assert!(compact.contains("notes.txt") && compact.len() < raw.len(), "{compact}");
-        assert_eq!(shells.says("git status | cat"), raw);
+        shells.says("git status | tee .git/piped");
+        assert_eq!(shells.read(".git/piped"), raw);
         assert_eq!(shells.bash("rtk shell run --session=s -- git status | cat").ok(), raw);
         for (variable, value) in [("RTK_STAMP", "none"), ("RTK_DISABLED", "1")] {
             let ran = Ran::of(shells.call(&[], "git status").env(variable, value));

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::env;
 
 use serde::Deserialize;
@@ -23,7 +24,7 @@ const HEAD: usize = 200;
 const MOST_DAYS: usize = 60;
 /// Entries that take nothing from the model. Any other may, as `compacted` does.
 const HARMLESS: [&str; 5] = ["response_item", "event_msg", "turn_context", "world_state", "token_usage_record"];
-/// In the names of the events of a compaction, a rewind and a resume.
+/// In the names of the events of a compaction, a rewind and a change of model.
 const RESETS: [&str; 4] = ["compact", "roll", "revert", "thread_settings"];
 
 pub fn memory() -> Option<Memory> {
@@ -45,10 +46,16 @@ pub fn memory() -> Option<Memory> {
     let name = |call: &Call| call.place.to_string();
     let name_if_held = |call: &Call| if call.has_ended && !call.is_cut { name(call) } else { String::new() };
     Some(Memory {
-        conversation: path.to_string_lossy().into(),
+        conversation: format!("{} {:?}", path.display(), loaded(&thread)),
         call: name(&history.calls[own]),
         held: history.calls[..own].iter().map(name_if_held).collect(),
     })
+}
+
+/// When Codex took the thread up, which a resume changes.
+fn loaded(thread: &str) -> Option<SystemTime> {
+    let lock = Agent::Codex.home().ok()?.join(format!("thread-writer-locks/{thread}.lock"));
+    lock.metadata().and_then(|file| file.modified()).ok()
 }
 
 fn find(thread: &str) -> Option<PathBuf> {
