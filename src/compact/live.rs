@@ -141,19 +141,18 @@ impl Flow for Live {
     }
 
     fn finish(&mut self, exit: Option<Exit>) {
-        self.request.status = exit.map(|exit| exit.status().into());
-        if let Some((pipeline, has_own_status)) = &mut self.follower {
-            pipeline.finish(exit.filter(|_| *has_own_status));
-        }
+        let status = exit.map(|exit| exit.status().into());
         if self.request.continues {
-            // The status is no verdict on the last piece alone.
-            let status = self.request.status.take();
+            self.run_on();
+            if let Some((pipeline, has_own_status)) = &mut self.follower {
+                pipeline.finish(exit.filter(|_| *has_own_status));
+            }
+            // The status is no verdict on the last piece alone, so that goes first.
             self.release(true);
-            self.request.status = status;
-        } else {
-            let all = take(&mut self.waiting);
-            self.compact(&all);
         }
+        self.request.status = status;
+        let all = take(&mut self.waiting);
+        self.compact(&all);
         record(&self.request, &self.raw, Some(&self.shown));
     }
 

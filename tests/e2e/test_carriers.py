@@ -85,6 +85,6 @@ def test_codex_without_a_snapshot_on_a_terminal_and_with_nothing_writable(world,
     world.rtk("shim", "install", "--agent", "codex")
     options["flags"] = ["-s", "read-only", "-c", "features.shell_snapshot=false"]
     steps = ["git status", agent.shell("git status", login=False), agent.shell("git status", tty=True)]
-    *read, piped = agent.run([*steps, "git status | cat"], **options).results
+    *read, counted = agent.run([*steps, "git status | wc -c"], **options).results
     assert all(map(shapes.is_compact, read)), read
-    assert shapes.ADVICE in piped
+    assert counted.split()[-1] == world.bash("git status | wc -c").strip()

@@ -5,7 +5,8 @@ import re
 import subprocess
 
 import pytest
-from harness import Call
+from harness import Call, Codex
+from harness.model import Model
 from setups import cases, start
 
 COMMANDS = {
@@ -62,7 +63,9 @@ def test_the_model_gets_what_the_replay_gives(world, name, shell, sandbox):
     world.rtk("shim", "install", "--agent", name)
     if name == "codex":
         world.write(world.home / ".config/rtk/config.toml", "[results]\nfold_repeats = false\n")
-    *results, first, second, failed = agent.run([*COMMANDS.values(), "./stock", "./stock", "./stock; exit 7"], **options).results
+    *results, first, second, failed = agent.run(
+        [*COMMANDS.values(), "./stock", "./stock", "./stock; exit 7"], **options
+    ).results
     for (shape, command), result in zip(COMMANDS.items(), results, strict=True):
         raw, expected = replayed(world, name, command)
         assert len(expected) < len(raw), shape
@@ -87,7 +90,9 @@ def test_in_code_mode_a_watch_is_compact_and_json_exact(world):
     commands = ["gh run watch 77", "gh run watch 77 | tail -200", "./report | cat", "./stock", "./stock"]
     script = "text(JSON.stringify((await tools.exec_command({{cmd: '{}'}})).output))"
     steps = [Call("exec", script.format(command)) for command in commands]
-    *watches, data, _, repeat = codex.run(steps, flags=[*codex.permissive, "--enable", "code_mode"], **options).results
+    *watches, data, _, repeat = codex.run(
+        steps, flags=[*codex.permissive, "--enable", "code_mode"], **options
+    ).results
     assert all(watch.count("Step number 5") <= 1 and "X Run tests" in watch for watch in watches), watches
     assert json.dumps(DATA) in data and "widget 15 " in repeat
 
@@ -97,8 +102,8 @@ def is_whole(result):
     return "widget 15 " in result
 
 
-@cases("codex bash ci", "codex bash sandbox")
-def test_codex_folds_what_its_model_got_until_a_resume_or_a_fork(world, name, shell, sandbox):
+@cases("codex bash ci", "codex zsh sandbox")
+def test_codex_folds_only_what_its_model_got(world, name, shell, sandbox):
     codex, options = start(world, name, shell, sandbox)
     prepare(world)
     world.rtk("shim", "install", "--agent", "codex")
@@ -107,9 +112,24 @@ def test_codex_folds_what_its_model_got_until_a_resume_or_a_fork(world, name, sh
     steps = [codex.shell("./stock", max_output_tokens=50), "./stock", "./stock", elsewhere]
     _, *results = codex.run(steps, **options).results
     assert list(map(is_whole, results)) == [True, False, False]
-    flags = options.pop("flags", codex.permissive)
-    for way in "resume", "fork":
-        thread = next((world.home / ".codex/sessions").rglob("*.jsonl")).stem[-36:]
-        codex.arguments = lambda way=way, thread=thread: ["exec", *flags, way, thread, "again"]
-        steps += ["./stock", "./stock"]
-        assert list(map(is_whole, codex.run(steps, flags=[], **options).results[-2:])) == [True, False], way
+
+
+class Family(Model):
+    """The thread that is given the errand runs a script of its own."""
+
+    def next_call(self, protocol, request):
+        if not any(item.get("role") == "user" and "the errand" in str(item) for item in request["input"]):
+            return super().next_call(protocol, request)
+        self.childs = protocol.results(request)
+        commands = ["./stock", "./stock", "touch returned"][len(self.childs) :]
+        return (Call("exec_command", {"cmd": commands[0]}) if commands else None), len(self.childs)
+
+
+def test_a_sub_agent_of_codexs_is_a_conversation_of_its_own(world):
+    codex = Codex(world, Family())
+    prepare(world)
+    world.rtk("shim", "install", "--agent", "codex")
+    spawn = Call("spawn_agent", {"message": "the errand"}, namespace="multi_agent_v1")
+    run = codex.run(["./stock", spawn, "until [ -e returned ]; do sleep .1; done"])
+    assert "agent_id" in run.results[1], (run.results[1], run.tools)
+    assert list(map(is_whole, codex.model.childs[:2])) == [True, False]

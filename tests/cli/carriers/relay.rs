@@ -9,11 +9,12 @@ use crate::sandbox::{Ran, Sandbox};
 
 /// Once `until` has been printed, it makes the file `go` or sends `signal` to the command's group.
 const AGENT: &str = r#"
-import json, os, pty, subprocess, sys
+import json, os, pty, signal, subprocess, sys
 how = json.loads(sys.argv[1])
 ours, theirs = pty.openpty() if how.get("terminal") else os.pipe()
 def own_session():
     os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if how.get("terminal"):
         os.close(os.open(os.ttyname(theirs), os.O_RDWR))
 child = subprocess.Popen(how["run"], stdin=subprocess.DEVNULL, stdout=theirs, stderr=theirs,

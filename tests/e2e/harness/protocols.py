@@ -13,6 +13,7 @@ class Call:
     tool: str
     arguments: Json | str
     """Text is for a free-form tool, such as `exec` in Codex's code mode."""
+    namespace: str | None = None
 
 
 class Protocol(ABC):
@@ -104,7 +105,7 @@ class Responses(Protocol):
         else:
             item = {"type": "function_call", "arguments": json.dumps(call.arguments)}
         if call:
-            item |= {"name": call.tool, "call_id": f"call_{number}"}
+            item |= {"name": call.tool, "call_id": f"call_{number}", "namespace": call.namespace}
         usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
         return {"id": f"resp_{number}", "output": [item], "usage": usage}
 

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from .agents import Agent, Claude, OpenCode, Pi
+from .agents import Agent, Claude, Codex, OpenCode, Pi
 from .model import Model
 from .protocols import Call, Json, Protocol
 from .world import World
@@ -135,6 +135,46 @@ class ClaudeSession(Session):
         return Call("Agent", {"description": "look", "prompt": "go", "run_in_background": False})
 
 
+class CodexSession(Session):
+    """Speaks to the server behind Codex's terminal interface."""
+
+    driver = Codex
+
+    def start(self, method: str = "thread/start", **fields: str) -> None:
+        self.launch("app-server", "-c", 'sandbox_mode="danger-full-access"', "-c", 'approval_policy="never"')
+        self.ask("initialize", clientInfo={"name": "test", "version": "1"})
+        self.id = self.ask(method, **fields)["thread"]["id"]
+
+    def ask(self, method: str, **fields: Any) -> Any:
+        answer = self.exchange({"id": method, "method": method, "params": fields}, lambda it: "id" in it)
+        assert "result" in answer, answer
+        return answer["result"]
+
+    def take_turn(self, method: str, **fields: Any) -> None:
+        message = {"id": method, "method": method, "params": {"threadId": self.id, **fields}}
+        end = self.exchange(message, lambda it: "error" in it or it.get("method") == "turn/completed")
+        self.last = end["params"]["turn"]["id"]
+
+    def prompt(self) -> None:
+        self.take_turn("turn/start", input=[{"type": "text", "text": "go"}])
+
+    def compact(self) -> None:
+        self.take_turn("thread/compact/start")
+
+    def rewind(self) -> None:
+        self.ask("thread/revert", threadId=self.id, beforeTurnId=self.last)
+
+    def clear(self) -> None:
+        self.id = self.ask("thread/start")["thread"]["id"]
+
+    def fork(self) -> None:
+        self.id = self.ask("thread/fork", threadId=self.id)["thread"]["id"]
+
+    def resume(self) -> None:
+        self.stop()
+        self.start("thread/resume", threadId=self.id)
+
+
 class PiSession(Session):
     driver = Pi
     REWIND = """export default (pi) => pi.registerCommand("rewind", { handler: (_, context) => {
@@ -222,4 +262,9 @@ class OpenCodeSession(Session):
         return Call("task", {"description": "look", "prompt": "go", "subagent_type": "general"})
 
 
-SESSIONS: dict[str, type[Session]] = {"claude": ClaudeSession, "opencode": OpenCodeSession, "pi": PiSession}
+SESSIONS: dict[str, type[Session]] = {
+    "claude": ClaudeSession,
+    "codex": CodexSession,
+    "opencode": OpenCodeSession,
+    "pi": PiSession,
+}
