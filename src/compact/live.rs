@@ -50,7 +50,8 @@ impl Live {
         }
         let shown = &self.raw[..self.raw.len() - self.waiting.len()];
         let find = || follower(&self.request, config::get(), &self.raw, !shown.is_empty());
-        let Ok(Some(Follower { label, recipe, has_own_status })) = catch_unwind(AssertUnwindSafe(find)) else {
+        let Ok(Some(Follower { label, recipe, has_own_status })) = catch_unwind(AssertUnwindSafe(find))
+        else {
             return;
         };
         let mut pipeline = Pipeline::new(recipe, OnDisk.archive(&label));

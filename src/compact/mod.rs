@@ -19,9 +19,9 @@ mod voices;
 mod whole;
 
 pub use choose::{Choice, Filter, Reason, Site, Streams, choose};
-pub use recorded::record;
 pub use live::{Live, Memory};
 pub use prospect::has_prospect;
+pub use recorded::record;
 pub use request::{MOST_BYTES, Request, Tool};
 pub use stored::{Imaginary, OnDisk, Store};
 pub use whole::{Compacted, whole};

@@ -3,11 +3,11 @@
 use super::recipes::{recipe_for, recipe_for_poll};
 use super::voices::{self, Extent, Source, Voice, Voices};
 use super::{Request, Site, choose};
+use crate::Call;
 use crate::bash::{self, Sink, wrappers};
 use crate::catalog::Kind;
 use crate::config::Config;
 use crate::filter::Recipe;
-use crate::Call;
 
 /// Whether a whole result may gain anything, and the command can do with a pipe for its output.
 pub fn has_prospect(request: &Request, config: &Config, has_terminal: bool) -> bool {

@@ -49,7 +49,8 @@ pub fn compacted(
     let is_joined = agent().is_some_and(Agent::joins_streams) && fds.iter().all(|&fd| reader::is_model(fd));
     let groups: Vec<_> = fds.chunk_by(|one, other| is_joined || one.identity() == other.identity()).collect();
     let started = Instant::now();
-    let Ok(mut supervisor) = Supervisor::start(program, &groups, |fd| Box::new(pipeline(label, recipe(fd)))) else {
+    let Ok(mut supervisor) = Supervisor::start(program, &groups, |fd| Box::new(pipeline(label, recipe(fd))))
+    else {
         return program.exec();
     };
     // The pipeline reports a filter's panic in its own words.

@@ -74,12 +74,14 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
         Ok((connection::ask(&folder, lock, &Action::Run(order.clone()), &caller)?, folder))
     });
     match reached {
-        Ok((answer, folder)) => print(answer.get_ref().stream(), answer, &name, &mut printer).unwrap_or_else(|| {
-            // A new supervisor clears up after the lost one.
-            let _ = request(&folder, &Action::Save, &Caller::default());
-            printer.note("the shell ended with its supervisor, and the command was stopped");
-            Ok(end_here(agent, &name, caller, Exit::Signal(SIGKILL), &mut printer))
-        }),
+        Ok((answer, folder)) => {
+            print(answer.get_ref().stream(), answer, &name, &mut printer).unwrap_or_else(|| {
+                // A new supervisor clears up after the lost one.
+                let _ = request(&folder, &Action::Save, &Caller::default());
+                printer.note("the shell ended with its supervisor, and the command was stopped");
+                Ok(end_here(agent, &name, caller, Exit::Signal(SIGKILL), &mut printer))
+            })
+        }
         // In another folder than the shell's, the command could do harm.
         Err(error) if last_known(&agent.session, &name).is_some() => Err(error),
         Err(error) => {
@@ -97,9 +99,15 @@ fn end_here(agent: &Client, name: &Name, caller: Caller, exit: Exit, printer: &m
 }
 
 /// `None` when the answer breaks off.
-fn print(from: Stream, mut answer: BufReader<impl Read>, name: &Name, printer: &mut Printer) -> Option<Result<Exit>> {
+fn print(
+    from: Stream,
+    mut answer: BufReader<impl Read>,
+    name: &Name,
+    printer: &mut Printer,
+) -> Option<Result<Exit>> {
     loop {
-        let is_quiet = |patience| answer.buffer().is_empty() && !Watch::readable(from).wait(Some(patience)).woke();
+        let is_quiet =
+            |patience| answer.buffer().is_empty() && !Watch::readable(from).wait(Some(patience)).woke();
         if printer.patience().is_some_and(is_quiet) {
             let _ = printer.release(true);
         }

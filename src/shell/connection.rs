@@ -12,8 +12,8 @@ use super::state::State;
 use super::wire::{self, Action};
 use crate::sys::signals::{self, SIGCONT};
 use crate::sys::socket::{self, Socket};
-use crate::sys::streams::Stream;
 use crate::sys::streams::Owned;
+use crate::sys::streams::Stream;
 use crate::sys::{Pid, files, process};
 use crate::{Context, Error, Result, paths};
 

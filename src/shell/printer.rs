@@ -46,7 +46,8 @@ impl Printer {
     /// Where the model reads it all, the output of `command` is compacted as a whole result.
     pub fn expect(&mut self, command: &[u8]) {
         let is_person = STDOUT.is_terminal() && !reader::is_model(STDOUT);
-        self.held = (self.readers.compact && self.readers.merged && !is_person).then(|| Held::of(command)).flatten();
+        self.held =
+            (self.readers.compact && self.readers.merged && !is_person).then(|| Held::of(command)).flatten();
     }
 
     pub fn output(&mut self, fd: Stream, bytes: &[u8]) -> io::Result<()> {

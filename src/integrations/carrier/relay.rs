@@ -50,7 +50,8 @@ pub fn words_for(shell: Pid) -> Option<String> {
 }
 
 pub fn run() -> Result<Exit> {
-    let words: Vec<String> = serde_json::from_str(&env::var(VARIABLE).unwrap_or_default()).context(VARIABLE)?;
+    let words: Vec<String> =
+        serde_json::from_str(&env::var(VARIABLE).unwrap_or_default()).context(VARIABLE)?;
     let [file, name, .., script] = &words[..] else {
         return Err(Error::new(format!("{VARIABLE} names no shell")));
     };

@@ -4,6 +4,7 @@
 //! many tools skip their clean-up. Nothing in a signal says which it is, so a third member of the group,
 //! with all signals blocked, is asked whether it got one too.
 
+use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
@@ -16,14 +17,15 @@ use crate::sys::Pid;
 
 pub struct Bystander {
     pid: Pid,
-    line: UnixStream,
+    line: File,
 }
 
 impl Bystander {
     /// With the tool's own `group`, it stands there instead, and kills that group if the shim is killed.
     pub fn start(group: Option<Pid>) -> Option<Self> {
-        let (line, mut far_end) = UnixStream::pair().ok()?;
-        line.set_read_timeout(Some(Duration::from_millis(500))).ok()?;
+        // As files, since Codex's sandbox forbids the calls that are special to sockets.
+        let (line, far_end) = UnixStream::pair().ok()?;
+        let [line, mut far_end] = [line, far_end].map(|end| File::from(streams::Owned::from(end)));
         let leader = group.and_then(rustix::process::Pid::from_raw);
         // The tool may have yet to make its group.
         let _ = leader.map(|_| setpgid(leader, leader));
@@ -45,9 +47,12 @@ impl Bystander {
     }
 
     pub fn also_got(&mut self, signal: i32) -> bool {
-        let mut answer = [0];
-        self.line.write_all(&[signal as u8]).and_then(|()| self.line.read_exact(&mut answer)).is_ok()
-            && answer == [1]
+        let (mut answer, mask) = ([0], signals::block_all());
+        let is_answered = self.line.write_all(&[signal as u8]).is_ok()
+            && streams::Watch::readable(&self.line).wait(Some(Duration::from_millis(500))).woke()
+            && self.line.read_exact(&mut answer).is_ok();
+        signals::set_mask(&mask);
+        is_answered && answer == [1]
     }
 }
 

@@ -1,11 +1,11 @@
 //! Sockets between rtk's own processes and threads.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 pub use std::os::unix::net::{UnixListener as Listener, UnixStream as Socket};
 use std::path::Path;
 use std::{env, fs};
 
-use super::streams::Watch;
+use super::streams::{Stream, Watch};
 
 /// A socket's address has room for 104 bytes on macOS, and 108 on Linux.
 const LONGEST_ADDRESS: usize = 100;
@@ -46,7 +46,8 @@ impl Bell {
     }
 
     pub fn ring(&self, note: u8) {
-        let _ = (&self.1).write(&[note]);
+        // A socket's own `write` calls `send`, which Codex's sandbox forbids.
+        let _ = Stream::from(&self.1).try_write(&[note]);
     }
 
     pub fn watch(&self) -> Watch {
@@ -56,7 +57,7 @@ impl Bell {
     /// Gives the notes that were rung.
     pub fn silence(&self) -> Vec<u8> {
         let mut notes = [0; 256];
-        let count = (&self.0).read(&mut notes).unwrap_or(0);
+        let count = Stream::from(&self.0).file().read(&mut notes).unwrap_or(0);
         notes[..count].into()
     }
 }

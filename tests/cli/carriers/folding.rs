@@ -26,7 +26,8 @@ impl Thread {
         let fields = fields.to_string();
         let line = format!("{{\"type\":\"{outer}\",\"payload\":{{\"type\":\"{inner}\",{}}}\n", &fields[1..]);
         self.record.borrow_mut().push_str(&line);
-        let path = self.sandbox.home.join(".codex/sessions/2026/01/02/rollout-2026-01-02T03-04-05-thread.jsonl");
+        let path =
+            self.sandbox.home.join(".codex/sessions/2026/01/02/rollout-2026-01-02T03-04-05-thread.jsonl");
         self.sandbox.write(path, &*self.record.borrow());
     }
 
@@ -57,8 +58,12 @@ fn a_repeat_is_folded_and_counts_the_calls_that_rtk_did_not_see() {
 fn nothing_is_folded_after_a_loss_of_history_or_an_entry_that_is_not_known() {
     let thread = Thread::new();
     assert!(!thread.is_folded());
-    let losses =
-        [("compacted", "x"), ("event_msg", "thread_rolled_back"), ("event_msg", "thread_settings_applied"), ("new", "x")];
+    let losses = [
+        ("compacted", "x"),
+        ("event_msg", "thread_rolled_back"),
+        ("event_msg", "thread_settings_applied"),
+        ("new", "x"),
+    ];
     for (outer, inner) in losses {
         thread.note(outer, inner, json!({"id": 1}));
         assert!(!thread.is_folded(), "{outer} {inner}");

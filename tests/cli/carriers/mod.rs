@@ -2,10 +2,10 @@
 
 mod check;
 mod doctor;
-mod install;
-mod results;
 mod folding;
+mod install;
 mod relay;
+mod results;
 mod scripts;
 mod witness;
 

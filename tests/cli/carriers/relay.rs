@@ -61,7 +61,10 @@ fn codex(sandbox: &Sandbox, command: &str, how: Value) -> String {
 }
 
 fn shells() -> Vec<&'static str> {
-    ["bash", "zsh"].into_iter().filter(|shell| Command::new(shell).arg("--version").output().is_ok()).collect()
+    ["bash", "zsh"]
+        .into_iter()
+        .filter(|shell| Command::new(shell).arg("--version").output().is_ok())
+        .collect()
 }
 
 #[test]
@@ -96,13 +99,15 @@ fn geminis_wrapper_is_seen_through_on_a_terminal_too_unless_a_tool_may_want_it()
 fn start_up_files_run_once_and_leave_all_that_they_would() {
     let sandbox = installed();
     let note = |name: &str| format!("echo {name} >>$HOME/ran\n");
-    let state = "plain='a\nb'; list=(x 'y z'); greet() { echo hello; }; alias short='echo long'; set -o pipefail\n";
+    let state =
+        "plain='a\nb'; list=(x 'y z'); greet() { echo hello; }; alias short='echo long'; set -o pipefail\n";
     let bash = "shopt -s expand_aliases globstar; trap 'echo bye' EXIT\n";
     sandbox.write(sandbox.home.join(".bash_profile"), note("profile") + state + bash);
     sandbox.write(sandbox.home.join(".zshenv"), note("env"));
     sandbox.write(sandbox.home.join(".zprofile"), note("profile") + state);
     let own = sandbox.write(sandbox.home.join("own.sh"), note("env"));
-    let command = "git status | cat; echo \"$plain\" \"${list[@]}\" $0 $SHLVL; greet; short; false | true; echo $?
+    let command =
+        "git status | cat; echo \"$plain\" \"${list[@]}\" $0 $SHLVL; greet; short; false | true; echo $?
         set | grep -c '^_rtk\\|^RTK_RELAY'; [ -e /dev/fd/87 ] || missing";
     for shell in shells() {
         let run = |env: Value| {
@@ -189,7 +194,8 @@ fn a_watch_shows_its_screen_once_across_pieces() {
         )
     };
     let (first, last) = (screen("*"), screen("X"));
-    let gh = sandbox.tool(sandbox.root.join("own/gh"), &format!("printf '{first}'; {WAIT}; printf '{first}{last}'"));
+    let gh = sandbox
+        .tool(sandbox.root.join("own/gh"), &format!("printf '{first}'; {WAIT}; printf '{first}{last}'"));
     let read = codex(&sandbox, &format!("{} run watch 77", gh.display()), json!({"until": "* Run tests"}));
     assert!(read.matches("Step number 5").count() <= 1 && read.contains("X Run tests"), "{read}");
 }
@@ -213,7 +219,8 @@ fn init_brings_a_carrier_and_takes_only_its_own_away() {
 fn a_loop_that_polls_shows_what_changes_across_pieces() {
     let sandbox = installed();
     let rows: String = (1..=12).map(|n| format!("worker-{n} is waiting for its turn\n")).collect();
-    sandbox.tool("board", &format!("printf '{rows}'; [ $1 = 4 ] && echo last-one done || echo last-one busy"));
+    sandbox
+        .tool("board", &format!("printf '{rows}'; [ $1 = 4 ] && echo last-one done || echo last-one busy"));
     let command = format!("for n in 1 2 3 4; do board $n; {WAIT}; sleep 0; done");
     let read = codex(&sandbox, &command, json!({"until": "last-one busy"}));
     assert!(read.matches("worker-5 ").count() == 1 && read.contains("last-one done"), "{read}");

@@ -4,11 +4,11 @@
 //! Hooks would tell the same, but Codex runs none until the user has trusted it.
 
 use std::collections::HashMap;
+use std::env;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::env;
 
 use serde::Deserialize;
 
@@ -23,7 +23,8 @@ const HEAD: usize = 200;
 /// A thread is filed under the day of its start.
 const MOST_DAYS: usize = 60;
 /// Entries that take nothing from the model. Any other may, as `compacted` does.
-const HARMLESS: [&str; 5] = ["response_item", "event_msg", "turn_context", "world_state", "token_usage_record"];
+const HARMLESS: [&str; 5] =
+    ["response_item", "event_msg", "turn_context", "world_state", "token_usage_record"];
 /// In the names of the events of a compaction, a rewind and a change of model.
 const RESETS: [&str; 4] = ["compact", "roll", "revert", "thread_settings"];
 
@@ -60,7 +61,8 @@ fn loaded(thread: &str) -> Option<SystemTime> {
 
 fn find(thread: &str) -> Option<PathBuf> {
     let latest_first = |folder: PathBuf| {
-        let mut paths = Vec::from_iter(fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()));
+        let mut paths =
+            Vec::from_iter(fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()));
         paths.sort_unstable();
         paths.into_iter().rev()
     };
@@ -110,7 +112,9 @@ impl History {
         let outer = kinds.next().filter(|kind| HARMLESS.contains(kind))?;
         let item = || serde_json::from_slice(line).ok().map(|entry: Entry| entry.payload);
         match (outer, kinds.next().unwrap_or_default()) {
-            ("event_msg" | "response_item", kind) if RESETS.iter().any(|word| kind.contains(word)) => return None,
+            ("event_msg" | "response_item", kind) if RESETS.iter().any(|word| kind.contains(word)) => {
+                return None;
+            }
             ("response_item", "function_call") => self.note_call(item()?, place),
             ("response_item", "function_call_output") => self.note_result(&item()?),
             _ => {}
@@ -137,7 +141,8 @@ impl History {
         let session = field("Process running with session ID ").and_then(|number| number.parse::<u64>().ok());
         self.sessions.extend(session.map(|session| (session, at)));
         self.calls[at].has_ended = field("Process exited with code ").is_some();
-        self.calls[at].is_cut |= header.is_none() || text.contains("truncated") || text.contains("bytes omitted");
+        self.calls[at].is_cut |=
+            header.is_none() || text.contains("truncated") || text.contains("bytes omitted");
     }
 }
 
