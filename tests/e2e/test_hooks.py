@@ -72,10 +72,11 @@ def test_a_program_captures_the_typed_form_exactly(world, name):
     flags = install(world, agent)
     # A login shell resets PATH.
     call = f"{world.bin}/rtk git status"
-    world.write("capture.py", f"import subprocess as s; print(s.check_output({call.split()}, text=True))")
-    typed, captured = agent.run([call, "python3 capture.py"], flags=flags).results
+    script = f"import subprocess as s; got = s.check_output({call.split()}); open('got', 'wb').write(got)"
+    world.write("capture.py", script)
+    typed, _ = agent.run([call, "python3 capture.py"], flags=flags).results
     assert is_compact(typed), typed
-    assert is_raw(captured), captured
+    assert is_raw(world.read("got"))
 
 
 READERS = [

@@ -12,7 +12,7 @@ from setups import need, put_links_on_path
 from shapes import ADVICE, is_compact, piped_status
 
 FIRST_PROMPT = {
-    "claude": ["go", "--allowedTools", "Bash"],
+    "claude": ["go", "--permission-mode", "default", "--allowedTools", "Bash"],
     "codex": ["-s", "danger-full-access", "-a", "never", "go"],
     "gemini": ["-m", "gemini-2.5-flash", "--yolo", "-i", "go"],
     "copilot": ["--allow-all", "-i", "go"],

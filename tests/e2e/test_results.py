@@ -38,9 +38,10 @@ COMMANDS = [
     "echo '== lint'; cargo test 2>&1 | tail -n 200; echo '== prices'; grep -Hn price src/shop/rates.py | cat",
     FAILURE,
     "gh run watch 77 2>&1 | tail -n 400",
-    "grep -Hn total src/shop/ledger.py | head -n 40",
+    "grep -Hn total src/shop/ledger.md | head -n 40",
 ]
-LEDGER = "src/shop/ledger.py"
+# In any file but Markdown, Claude Code itself drops the spaces at the end of a line that it writes.
+LEDGER = "src/shop/ledger.md"
 SOURCE = "".join(f"\ttotal_{n} = add(total_{n - 1}, 'é')  \n" + "\n" * (n == 4) for n in range(1, 46))
 MODULES = [f"src/shop/warehouse/shelves/shelf_{number}.py" for number in range(14)]
 
@@ -151,7 +152,7 @@ def assert_is_raw(world, name, command, result):
 def assert_searches_are_whole(name, matches, files):
     matches, files = text_of(name, matches), text_of(name, files)
     assert all(line.strip() in matches for line in SOURCE.splitlines()), matches
-    assert matches.count("ledger.py") <= 2 and "  Line " not in matches, matches
+    assert matches.count("ledger.md") <= 2 and "  Line " not in matches, matches
     assert all(Path(module).name in files for module in MODULES) and files.count("shelves") <= 2, files
 
 

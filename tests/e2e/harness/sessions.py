@@ -3,6 +3,7 @@
 import json
 import socket
 import subprocess
+import time
 import urllib.request
 import uuid
 from abc import ABC, abstractmethod
@@ -118,8 +119,14 @@ class ClaudeSession(Session):
 
     def rewind(self) -> None:
         request = {"subtype": "rewind_conversation", "target_message_uuid": self.last}
-        message = {"type": "control_request", "request_id": self.last, "request": request}
-        self.exchange(message, lambda event: event["type"] == "control_response")
+        # It refuses while the last turn is still being wound up.
+        for attempt in range(50):
+            message = {"type": "control_request", "request_id": f"rewind {attempt}", "request": request}
+            answer = self.exchange(message, lambda event: event["type"] == "control_response")["response"]
+            if answer.get("response", {}).get("rewound"):
+                return
+            time.sleep(0.2)
+        raise AssertionError(answer)
 
     def clear(self) -> None:
         self.prompt("/clear")
