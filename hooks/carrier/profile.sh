@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Written by rtk. A login bash has run the user's profile before it reads a carrier. The shell that takes
+# Written by rtk. A login bash has run the user's profile before it reads this. The shell that takes
 # its place under rtk runs none, and gets what the profile left through a pipe.
 shopt -q login_shell || return 0
 if [ -n "${_rtk_relayed-}" ]; then

@@ -176,7 +176,7 @@ fn show() -> Result<Exit> {
     for one in init::installed() {
         rows.push((one.agent, format!("{}  {}", one.path.display(), state(one.current, &one.fix))));
     }
-    for agent in carrier::agents().filter(|&agent| carrier::is_installed(agent)) {
+    for agent in carrier::agents().filter(|&agent| carrier::is_installed(agent) && !by_init::owns(agent)) {
         let current = carrier::install(agent).is_ok_and(|plan| plan.changes().is_empty());
         rows.push((agent, format!("{}  {}", agent.home()?.display(), state(current, "rtk install"))));
     }

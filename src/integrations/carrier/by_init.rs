@@ -11,14 +11,18 @@ fn note(agent: Agent) -> Result<PathBuf> {
     Ok(super::folder(agent)?.join("installed-by-init"))
 }
 
+pub fn owns(agent: Agent) -> bool {
+    note(agent).is_ok_and(|note| note.exists())
+}
+
 /// A carrier that the user has installed by itself is left as it is.
 pub fn plan(plan: &mut Edits, agent: Agent) -> Result<()> {
-    if !agent.needs_relay() || !note(agent)?.exists() && (!plan.is_install() || super::is_installed(agent)) {
+    if !agent.needs_relay() || !owns(agent) && (!plan.is_install() || super::is_installed(agent)) {
         return Ok(());
     }
     plan.set_owner(&format!("shim:{}", agent.name()));
     (super::of(agent)?.edit)(plan, Scripts::new(super::folder(agent)?)?)?;
-    plan.file(&note(agent)?, "`rtk init --uninstall` removes this carrier too.\n")
+    plan.file(&note(agent)?, "`rtk init --uninstall` removes this folder too.\n")
 }
 
 /// For `rtk shim install` and `uninstall`, after which the carrier is no longer that of `rtk init`.
