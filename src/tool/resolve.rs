@@ -107,13 +107,13 @@ fn places(call: &Call) -> (Vec<PathBuf>, bool) {
 
 /// Whether PATH has another tool of this one's name behind it.
 pub fn shadows_another(tool: &Path) -> bool {
-    let mut behind = on_path(&search_path(), file_name(tool.as_os_str()))
-        .into_iter()
-        .skip_while(|place| place != tool)
-        .skip(1);
-    behind.any(|other| {
-        files::id(&other).is_some_and(|id| Some(id) != files::id(tool)) && inspect(&other) == Found::Tool
-    })
+    // Every call pays for this search, so of the other spellings it tries only a link's.
+    let (own, usual) = (tool.file_name().unwrap_or_default(), link::file_for(file_name(tool.as_os_str())));
+    let is_another = |other: &Path| {
+        files::id(other).is_some_and(|id| Some(id) != files::id(tool)) && inspect(other) == Found::Tool
+    };
+    let mut behind = on_path(&search_path(), own).into_iter().skip_while(|place| place != tool).skip(1);
+    behind.any(|other| is_another(&other) || usual != own && is_another(&other.with_file_name(&usual)))
 }
 
 /// The tool that the call would reach without rtk.

@@ -26,9 +26,8 @@ def main(profile: str) -> None:
         rounds = user.ok(user.host, "time", str(ROUNDS), *commands).splitlines()
     columns = zip(*(map(float, line.split()) for line in rounds), strict=True)
     alone, bare, linked = (statistics.median(times) * 1000 for times in columns)
-    print(
-        f"The tool takes {alone:.1f} ms. A bare program adds {bare - alone:.1f} ms, a link {linked - alone:.1f} ms."
-    )
+    print(f"The tool takes {alone:.1f} ms.")
+    print(f"A bare program adds {bare - alone:.1f} ms, and a link {linked - alone:.1f} ms.")
     print(f"Ratio {(linked - alone) / (bare - alone):.2f}; the goal is at most 1.5.")
 
 
