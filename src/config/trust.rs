@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -91,8 +90,9 @@ fn edit(change: impl FnOnce(&mut BTreeMap<String, Record>)) -> Result<()> {
     let path = store_path()?;
     let doing = format!("cannot write {}", path.display());
     let folder = path.parent().unwrap_or(&path);
-    let lock = paths::create_private(folder).and_then(|()| File::open(folder)).context(&doing)?;
-    lock.lock().context(&doing)?;
+    let _turn = paths::create_private(folder)
+        .and_then(|()| crate::sys::files::hold_folder(folder))
+        .context(&doing)?;
     let mut store = Store { version: VERSION, trusted: records()? };
     change(&mut store.trusted);
     let json = serde_json::to_vec_pretty(&store).context(&doing)?;
@@ -106,5 +106,5 @@ fn store_path() -> Result<PathBuf> {
 }
 
 fn key(path: &Path) -> String {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()).to_string_lossy().into_owned()
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()).to_string_lossy().into_owned()
 }

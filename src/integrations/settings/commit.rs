@@ -31,8 +31,8 @@ impl FileWrite {
 
 /// Two installs at once take turns: each holds this from before it plans. Locking a folder that exists
 /// anyway leaves no file behind.
-pub fn take_turn() -> Option<fs::File> {
-    fs::File::open(paths::home()?).ok().filter(|home| home.lock().is_ok())
+pub fn take_turn() -> Option<impl Sized> {
+    sys::files::hold_folder(&paths::home()?).ok()
 }
 
 pub fn all(writes: &[(FileWrite, Option<Record>)]) -> Result<()> {

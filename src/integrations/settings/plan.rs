@@ -310,7 +310,7 @@ fn is_blank(text: &str) -> bool {
 /// Follows links as far as they lead, also to a file that does not exist yet.
 fn resolve(path: &Path) -> Result<PathBuf> {
     let path = path::absolute(path)?;
-    match (fs::canonicalize(&path), path.parent(), path.file_name()) {
+    match (dunce::canonicalize(&path), path.parent(), path.file_name()) {
         (Ok(real), ..) => Ok(real),
         (Err(error), Some(parent), Some(name)) if error.kind() == std::io::ErrorKind::NotFound => {
             match fs::read_link(&path) {

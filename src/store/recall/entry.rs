@@ -72,8 +72,7 @@ impl Entry {
 
     /// Its writer holds a lock on it, which ends with the process however that ends.
     pub(super) fn is_running(&self) -> bool {
-        File::open(&self.path)
-            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+        crate::sys::files::is_being_written(&self.path)
     }
 
     pub(super) fn has_expired(&self, limits: &config::Recall) -> bool {

@@ -92,7 +92,7 @@ impl Writer {
         let path = folder.join(&id).with_extension(RAW);
         let file = crate::sys::files::options().append(true).create_new(true).open(&path)?;
         // Where files cannot be locked, the entry merely lacks the protection of a running one.
-        let _ = file.lock();
+        crate::sys::files::announce_writing(&file);
         let mut stored = Stored { id, path: path.clone(), file, masker: Masker::default() };
         let index =
             format!("{HEADER}\nlabel {}\nproject {}\n", self.label.replace('\n', " "), super::project());

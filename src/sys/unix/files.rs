@@ -70,6 +70,21 @@ pub fn displace(file: &Path, draft: Option<&Path>) -> io::Result<()> {
     draft.map_or_else(|| fs::remove_file(file), |draft| fs::rename(draft, file))
 }
 
+/// Waits until no other process holds the folder, and holds it until the result is dropped.
+pub fn hold_folder(folder: &Path) -> io::Result<impl Sized + use<>> {
+    let opened = File::open(folder)?;
+    opened.lock().map(|()| opened)
+}
+
+/// Has `is_being_written` hold until the file is unlocked or closed. It can still be read.
+pub fn announce_writing(file: &File) {
+    let _ = file.lock();
+}
+
+pub fn is_being_written(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 /// Locks a file that is open for appending. The lock goes with the result, to a child too.
 pub fn hold(file: File) -> Result<File, TryLockError> {
     file.try_lock().map(|()| file)

@@ -1,7 +1,7 @@
 //! Files, folders and links: whose they are, and opening them safely.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::os::windows::ffi::OsStringExt;
 use std::os::windows::fs::OpenOptionsExt;
@@ -10,14 +10,13 @@ use std::path::{Path, PathBuf};
 use std::{env, mem};
 
 use tempfile::NamedTempFile;
-use windows_sys::Win32::Foundation::{ERROR_SHARING_VIOLATION, GENERIC_READ};
 use windows_sys::Win32::Storage::FileSystem::{
     CreateDirectoryW, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT, FILE_READ_ATTRIBUTES,
-    FILE_SHARE_DELETE, FILE_SHARE_WRITE, GetFileInformationByHandle, GetShortPathNameW, READ_CONTROL,
-    ReOpenFile,
+    GetFileInformationByHandle, GetShortPathNameW, READ_CONTROL,
 };
 
-use super::{check, own, privacy, streams, wide};
+pub use super::locks::{announce_writing, hold, is_being_written};
+use super::{check, locks, privacy, streams, wide};
 use crate::sys::Pid;
 
 /// The endings that a process can be started from, in the order of the usual PATHEXT.
@@ -136,17 +135,10 @@ pub fn displace(file: &Path, draft: Option<&Path>) -> io::Result<()> {
     })
 }
 
-/// Locks a file that is open for appending. The lock goes with the result, to a child too.
-///
-/// The system's own locks end with the process that took them, so this is the sole right to read.
-pub fn hold(file: File) -> Result<File, TryLockError> {
-    let shared = FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-    // SAFETY: the handle is open.
-    let held = unsafe { own(ReOpenFile(file.as_raw_handle(), GENERIC_READ, shared, 0)) };
-    held.map(File::from).map_err(|error| match error.raw_os_error() {
-        Some(code) if code as u32 == ERROR_SHARING_VIOLATION => TryLockError::WouldBlock,
-        _ => TryLockError::Error(error),
-    })
+/// Waits until no other process holds the folder, and holds it until the result is dropped.
+pub fn hold_folder(folder: &Path) -> io::Result<impl Sized + use<>> {
+    let (volume, index) = id(folder).ok_or_else(io::Error::last_os_error)?;
+    locks::Turn::take(&format!("rtk-folder-{volume}-{index}"))
 }
 
 /// Opens both ends of a pipe that a shell is to write to. No file is made.

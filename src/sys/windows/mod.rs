@@ -4,6 +4,7 @@ mod command_line;
 pub mod files;
 mod handle;
 mod job;
+mod locks;
 mod others;
 pub mod places;
 mod privacy;
