@@ -11,7 +11,7 @@ from setups import cases, start
 
 COMMANDS = {
     "pipeline": "cargo build 2>&1 | tail -40",
-    "compound line": "echo == status; git status | cat; echo == build; cargo build | cat",
+    "compound line": "echo '== status'; git status | cat; echo '== build'; cargo build | cat",
     "venv call": ".venv/bin/pytest -v",
     "watch": "gh run watch 77",
     "search": "grep -rn total src | head -20",
@@ -53,6 +53,8 @@ def replayed(world, name, command):
 
 def words(text):
     """Less the IDs of stored output, and the blank space that agents trim."""
+    # In its sandbox, Gemini's own wrapper complains after each command.
+    text = re.sub(r".*/bgpids\.tmp: .*", "", text)
     return " ".join(re.sub(r"rtk recall \w+", "rtk recall", text).split())
 
 
@@ -61,6 +63,9 @@ def test_the_model_gets_what_the_replay_gives(world, name, shell, sandbox):
     agent, options = start(world, name, shell, sandbox)
     prepare(world)
     world.rtk("shim", "install", "--agent", name)
+    if name == "gemini" and sandbox:
+        # Its sandbox lets only /tmp be written, and what cannot be stored is not cut.
+        del world.env["TMPDIR"]
     if name == "codex":
         world.write(world.home / ".config/rtk/config.toml", "[results]\nfold_repeats = false\n")
     *results, first, second, failed = agent.run(
