@@ -6,7 +6,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn with_archive() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.bash(&format!("'{ROOT}/scripts/release' --binary '{RTK}' --out dist")).ok();
+    sandbox.bash(&format!("'{ROOT}/scripts/release' --archive-only --binary '{RTK}' --out dist")).ok();
     sandbox
 }
 
