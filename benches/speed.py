@@ -145,7 +145,7 @@ def start(bench: Bench) -> None:
         Run(call, bench.linked),
         Run(call, with_rules),
     )
-    report("Added by a passed-through call / by a static C `execv`", shim - bare, floor - bare, "2.5")
+    report("Added by a passed-through call / by a static C `execv`", shim - bare, floor - bare, "1.6")
     report("A passed-through call with 100 rules / with none", ruled, shim, "1.3")
 
 

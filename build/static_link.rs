@@ -30,6 +30,14 @@ pub fn request(out: &Path) {
     for argument in [&format!("-L{}", out.display()), "-static", "-no-pie"] {
         println!("cargo::rustc-link-arg-bins={argument}");
     }
+    // gold and mold refuse the script, so it is given only to the linker that comes with Rust.
+    let has_own_linker = variable("TARGET").starts_with("x86_64")
+        && variable("RUSTC_LINKER").is_empty()
+        && !variable("CARGO_ENCODED_RUSTFLAGS").contains("link");
+    if has_own_linker && variable("PROFILE") == "release" {
+        println!("cargo::rerun-if-changed=build/start.ld");
+        println!("cargo::rustc-link-arg-bins=-T{}/build/start.ld", variable("CARGO_MANIFEST_DIR"));
+    }
 }
 
 fn has_static_libc() -> bool {

@@ -51,7 +51,9 @@ fn own_folder(variable: &str, usual: fn() -> Option<PathBuf>) -> Option<PathBuf>
 
 /// The repository that `folder` is in, or else `folder` itself.
 pub fn project_root(folder: &Path) -> PathBuf {
-    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder).to_owned()
+    // Codex's sandbox leaves an empty `.git` in folders such as /tmp.
+    let is_repository = |folder: &Path| [".git", ".git/HEAD"].iter().any(|name| folder.join(name).is_file());
+    folder.ancestors().find(|folder| is_repository(folder)).unwrap_or(folder).to_owned()
 }
 
 /// Stands in for the data folder where that cannot be written, as in an agent's sandbox.
