@@ -23,7 +23,7 @@ export type ToolResult = Held & {
   held(): Held[] | Promise<Held[]>;
 };
 
-/** Agents reuse IDs, so each shell result gets a name of its own. */
+/** Agents reuse IDs, so each result gets a name of its own. */
 const delivered = new Map<string, { name: string; text: string }>();
 
 /** The text for the model. `run` gives the stdout of `rtk result`, or throws. */
@@ -40,23 +40,24 @@ export async function shorten(
   try {
     if (original.length >= LEAST_LENGTH) {
       const input = tool === "bash" ? args.command : Object.values(args).join("\n");
-      const folding = tool === "bash" && { conversation, call, held: await namesHeld(result) };
+      // A file is never folded, but a diff that removes its lines is.
+      const folding = { conversation, call, held: tool === "read" ? [] : await namesHeld(result) };
       const request = { agent, tool, input, output, status, cwd, continues, ...folding };
       output = (await run(JSON.stringify(request))) || original;
     }
   } catch {
     // The model gets the original.
   }
-  if (tool === "bash") remember(`${conversation} ${result.id}`, call, output.trim());
+  remember(`${conversation} ${result.id}`, call, output.trim());
   return head + output + rest.slice(original.length);
 }
 
-/** A result that the agent has cleared or cut since only keeps its place in the count of calls. */
+/** Another tool's result, or one that the agent has cleared or cut since, only keeps its place in the count of calls. */
 async function namesHeld({ conversation, held }: ToolResult): Promise<string[]> {
   const results = await (async () => held())().catch(() => []);
-  return results.flatMap(({ id, text }) => {
+  return results.map(({ id, text }) => {
     const known = delivered.get(`${conversation} ${id}`);
-    return known ? [text.includes(known.text) ? known.name : ""] : [];
+    return known && text.includes(known.text) ? known.name : "";
   });
 }
 

@@ -32,8 +32,7 @@ pub fn whole(
         pieces = vec![Piece { text: output.into(), may_fold: pieces.iter().all(|piece| piece.may_fold) }];
         text = output.to_vec();
     }
-    let folds = request.tool == Tool::Bash
-        && !request.script
+    let folds = !request.script
         && config.results.fold_repeats
         && agent.is_none_or(Agent::tells_what_is_held);
     let folded = request.conversation.as_ref().filter(|_| folds).and_then(|name| {

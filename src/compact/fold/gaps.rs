@@ -16,13 +16,14 @@ const LONG_BYTES: usize = 600;
 pub fn within(Range { start, end }: Range<usize>, units: &[Unit]) -> Vec<Range<usize>> {
     // The last line leads up to what is new, or is a log's verdict.
     let keeps_last = match units.get(end) {
+        _ if units[end - 1].kind == Kind::Removed => true,
         Some(next) => !is_file_heading(next.text),
         None => !pattern!(r"^([-+ ]|\d+[:-])").is_match(units[end - 1].text),
     };
     let ends = [start].into_iter().chain(keeps_last.then_some(end - 1));
     let mut spared = Vec::from_iter(ends.filter(|&at| units[at].text.len() < LONG_BYTES));
     spared.extend((start..end).filter(|&at| units[at].kind == Kind::Fixed));
-    if let Some(next) = units.get(end).filter(|next| keeps_last && next.kind == Kind::Line) {
+    if let Some(next) = units.get(end).filter(|next| keeps_last && matches!(next.kind, Kind::Line | Kind::Removed)) {
         spared.extend(headings(&units[start..end], next.text).map(|at| start + at));
     }
     spared.sort_unstable();

@@ -8,7 +8,7 @@ use crate::{catalog, pattern};
 /// Where the model has seen it.
 #[derive(Clone, Copy)]
 pub enum Seen {
-    /// By this call, so many shell calls ago.
+    /// By this call, so many calls ago.
     Earlier(Shown, u32),
     Above,
 }
@@ -21,6 +21,7 @@ pub fn mark(folded: &[Unit], seen: Seen, own: Shown, id: &str) -> String {
             let who = match (by.command != own.command).then(label) {
                 None => "this command".into(),
                 Some(Some(label)) => format!("`{label}`"),
+                Some(None) if by.label == hash("read") => "a read".into(),
                 Some(None) => "a command".into(),
             };
             format!("{who} showed {} ago", counted(calls.into(), "call"))
@@ -30,7 +31,8 @@ pub fn mark(folded: &[Unit], seen: Seen, own: Shown, id: &str) -> String {
         let bytes: usize = folded.iter().map(|unit| unit.text.len()).sum();
         return format!("[+{bytes} bytes as {place}: rtk recall {id}]");
     }
-    let lines = counted(folded.len() as u64, "line");
+    let are_removed = folded.iter().all(|unit| unit.kind == Kind::Removed);
+    let lines = counted(folded.len() as u64, if are_removed { "removed line" } else { "line" });
     match (failed_tests(folded), seen) {
         (names, _) if names.is_empty() => format!("[+{lines} as {place}: rtk recall {id}]\n"),
         (names, Seen::Above) => format!("[+{lines} as {place}; failing: {names}: rtk recall {id}]\n"),

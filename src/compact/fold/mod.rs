@@ -11,7 +11,7 @@ use std::ops::Range;
 use mark::{Seen, mark};
 use units::{Kind, Unit};
 
-use super::Request;
+use super::{Request, Tool};
 use crate::filter::{Archive, Span};
 use crate::store::conversation::{Conversation, MOST_LINES, Shown, hash};
 
@@ -23,20 +23,22 @@ type Gap = (Range<usize>, Seen);
 /// `texts` are the result's parts, each with whether it may be folded. `None` leaves them as they are.
 /// Either way the conversation learns what is shown.
 pub fn fold<'a>(
-    texts: impl Iterator<Item = (&'a [u8], bool)>,
+    mut texts: impl Iterator<Item = (&'a [u8], bool)>,
     request: &Request,
     label: &str,
     conversation: &mut Conversation,
     archive: impl FnOnce() -> Box<dyn Archive>,
 ) -> io::Result<Option<Vec<u8>>> {
     let own = Shown { id: hash(&request.call), label: hash(label), command: hash(&request.input) };
+    if request.tool == Tool::Read {
+        let lines = texts.next().map_or(Vec::new(), |(listing, _)| units::hashes_of_file(listing));
+        return conversation.add(own, &lines[..lines.len().min(MOST_LINES)]).map(|()| None);
+    }
     let units = units::of(texts);
     if units.len() > MOST_LINES || units.iter().all(|unit| unit.kind == Kind::Fixed) {
         return conversation.add(own, &[]).map(|()| None);
     }
-    let hashes = Vec::from_iter(
-        units.iter().map(|unit| hash((unit.text.strip_suffix(b"\n").unwrap_or(unit.text), unit.kind))),
-    );
+    let hashes = Vec::from_iter(units.iter().map(Unit::hash));
     let mut gaps = shown_earlier(&units, &hashes, request, own, conversation)?;
     gaps.extend(shown_above(&units, &hashes, &gaps));
     gaps.sort_by_key(|(gap, _)| gap.start);

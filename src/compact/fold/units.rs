@@ -1,7 +1,8 @@
 //! What is compared with earlier results: lines, and the sentences of a long string in JSON.
 
-use crate::filter::layout::lines;
+use crate::filter::layout::{lines, numbers};
 use crate::pattern;
+use crate::store::conversation::hash;
 
 /// A line of JSON may hold a whole page.
 const LONG_STRING: usize = 300;
@@ -11,6 +12,8 @@ pub enum Kind {
     Line,
     /// A piece of a string, after its first.
     Sentence,
+    /// One that a diff removes.
+    Removed,
     /// A file's text, or the JSON around a string.
     Fixed,
 }
@@ -22,12 +25,37 @@ pub struct Unit<'a> {
     pub line: u64,
 }
 
+impl Unit<'_> {
+    /// A line that a diff removes has the hash that it had in its file.
+    pub fn hash(&self) -> u32 {
+        let text = self.text.strip_suffix(b"\n").unwrap_or(self.text);
+        match self.kind {
+            Kind::Removed => hash_in_file(&text[1..]),
+            kind => hash((text, kind)),
+        }
+    }
+}
+
+/// Of each line that a read tool showed.
+pub fn hashes_of_file(listing: &[u8]) -> Vec<u32> {
+    listing.split(|&byte| byte == b'\n').map(|line| hash_in_file(numbers::without_number(line))).collect()
+}
+
+fn hash_in_file(line: &[u8]) -> u32 {
+    hash((line, Kind::Removed))
+}
+
 /// Of texts in a row, each with whether it may be folded.
 pub fn of<'a>(texts: impl Iterator<Item = (&'a [u8], bool)>) -> Vec<Unit<'a>> {
     let all = texts.flat_map(|(text, may_fold)| lines(text).into_iter().map(move |line| (line, may_fold)));
-    let mut units = Vec::new();
+    let (mut units, mut is_in_hunk) = (Vec::new(), false);
     for (line, (text, may_fold)) in (1..).zip(all) {
         let mut add = |text, kind| units.push(Unit { text, kind, line });
+        is_in_hunk = may_fold && (text.starts_with(b"@@ ") || is_in_hunk && b"-+ \\".contains(&text[0]));
+        if is_in_hunk && text[0] == b'-' {
+            add(text, Kind::Removed);
+            continue;
+        }
         let mut copied = 0;
         if may_fold && text.len() > LONG_STRING && matches!(text.trim_ascii_start(), [b'{' | b'[' | b'"', ..])
         {

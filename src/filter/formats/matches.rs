@@ -55,6 +55,16 @@ fn is_separator(held: &Held) -> bool {
     held.text == b"--"
 }
 
+/// The compact text where nothing can follow it, so that its last heading needs no end.
+pub fn open_ended(text: &[u8]) -> Option<Vec<u8>> {
+    let mut lines = text.strip_suffix(b"\n").unwrap_or(text).rsplit(|&byte| byte == b'\n');
+    let last = lines.next()?;
+    let heading = lines.find(|line| !crate::pattern!(r"^(\d+[:-]|--$)").is_match(line))?;
+    b":-".iter().find_map(|&sign| after_path(heading, sign, last))?;
+    let start = memchr::memmem::rfind(text, last)?;
+    Some([&text[..start], &text[start + heading.len() + 1..]].concat())
+}
+
 impl Matches {
     /// Context follows its file's last line. `a.log-2031-1:7:text` after `a.log` is another file's match.
     fn continues_as_context(&self, text: &[u8]) -> bool {

@@ -27,6 +27,7 @@ mod workspace_tasks;
 pub use actions::has_ci_prefixes;
 pub use block::Block;
 pub use long_matches::LongMatches;
+pub use matches::open_ended;
 pub use watch::is_redrawn;
 
 use super::Recogniser;

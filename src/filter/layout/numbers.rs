@@ -23,6 +23,11 @@ fn numbered<'a>(line: &'a [u8], separator: &str) -> Option<Numbered<'a>> {
     Some(Numbered { number: str::from_utf8(digits).ok()?.parse().ok()?, unpadded, text })
 }
 
+/// A file's own part of a line of any listing.
+pub fn without_number(line: &[u8]) -> &[u8] {
+    SEPARATORS.iter().find_map(|separator| numbered(line, separator)).map_or(line, |line| line.text)
+}
+
 /// Whether every line has a number, but for a few of the agent's own.
 pub fn is_listing(text: &[u8], separator: &str) -> bool {
     let lines = lines(text);

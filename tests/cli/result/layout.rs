@@ -78,6 +78,14 @@ fn colour_goes_unless_it_may_be_a_files_own() {
 }
 
 #[test]
+fn a_heading_is_ended_only_where_more_follows() {
+    let last = "90:    let total_9 = sum();\n";
+    assert!(shown("grep -rn total src | head", &matches()).ends_with(&format!("\n{last}")));
+    let text = shown("grep -rn total src | head; wc -l <f", &(matches() + "12\n"));
+    assert!(text.ends_with(&format!("invoice.rs:{last}12\n")), "{text}");
+}
+
+#[test]
 fn built_in_searches_say_a_path_once() {
     let sandbox = Sandbox::new();
     let output = matches().replace("src/", "/project/src/");
