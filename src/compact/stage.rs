@@ -10,6 +10,7 @@ use super::{Choice, Filter, Reason, Request, Site, Store, Tool};
 use crate::agent::Agent;
 use crate::catalog::{self, Kind, Treatment};
 use crate::config::Config;
+use crate::filter::formats::open_ended;
 use crate::filter::layout::{self, github, json, labelled, numbers};
 use crate::filter::{Archive, Imagined, Pipeline, Recipe, Span};
 use crate::text::colour::without_colour;
@@ -19,6 +20,15 @@ use crate::{Call, Exit, pattern};
 pub struct Piece<'a> {
     pub text: Cow<'a, [u8]>,
     pub may_fold: bool,
+}
+
+impl Piece<'_> {
+    /// For matches that nothing follows.
+    fn end_result(&mut self) {
+        if let Some(text) = open_ended(&self.text) {
+            self.text = text.into();
+        }
+    }
 }
 
 pub struct Stage<'a> {
@@ -56,17 +66,24 @@ impl<'a> Stage<'a> {
         self.folder = self.folder.filter(|_| !heard.changes_folder);
         let status = self.request.status.filter(|_| heard.has_own_status);
         self.exit = status.map(|status| Exit::Code(status as u32));
-        let pieces = parts::of(output, &heard.voices).iter().map(|part| self.part(part)).collect();
+        let parts = parts::of(output, &heard.voices);
+        let mut pieces = Vec::from_iter(parts.iter().map(|part| self.part(part)));
+        // What a link has printed stays as it is, and a link sees only whole output.
+        if let Some((last, part)) = pieces.last_mut().zip(parts.last())
+            && matches!(part.voices[..], [voice] if voice.extent != Extent::Whole && voice.is_search())
+        {
+            last.end_result();
+        }
         Ok((label_of(&heard.voices), pieces))
     }
 
     fn read<'t>(&self, output: &'t [u8]) -> Cow<'t, [u8]> {
         let separators =
-            Agent::named(&self.request.agent).map_or(numbers::SEPARATORS, Agent::line_number_signs);
+            Agent::named(&self.request.agent).map_or(numbers::OF_ANY_HARNESS, Agent::line_number_signs);
         separators.iter().find(|separator| numbers::is_listing(output, separator)).map_or(
             output.into(),
             |separator| {
-                shorter(output, numbers::lay_out(output, separator, self.config.results.thin_line_numbers))
+                no_longer(output, numbers::lay_out(output, separator, self.config.results.thin_line_numbers))
             },
         )
     }
@@ -83,11 +100,13 @@ impl<'a> Stage<'a> {
             }
             let recipe = unlimited(Recipe::from(&Treatment { recognisers, ..treatment }));
             match labelled::as_grep_prints(output) {
-                Some(plain) => shorter(output, self.filter(like[0], recipe, &plain).into_owned()),
+                Some(plain) => no_longer(output, self.filter(like[0], recipe, &plain).into_owned()),
                 None => self.filter(like[0], recipe, output),
             }
         });
-        Piece { text, may_fold: false }
+        let mut piece = Piece { text, may_fold: true };
+        piece.end_result();
+        piece
     }
 
     fn part<'t>(&mut self, &Part { text, ref voices }: &Part<'t, '_>) -> Piece<'t> {
@@ -100,7 +119,7 @@ impl<'a> Stage<'a> {
         }
         if has(|source| matches!(source, Source::File { .. })) {
             let laid_out = numbers::lay_out(text, "\t", self.config.results.thin_line_numbers);
-            return Piece { text: shorter(text, laid_out), may_fold: false };
+            return Piece { text: no_longer(text, laid_out), may_fold: false };
         }
         if voices.is_empty() || has(|source| matches!(source, Source::Compact)) || has_mark(text) {
             return Piece { text: text.into(), may_fold: true };
@@ -123,7 +142,7 @@ impl<'a> Stage<'a> {
         if voice.extent == Extent::Picked || !has_mark(&once) && tried(&once) != once {
             return text.into();
         }
-        shorter(text, run(self.fitted(choice.recipe(true)), self.store.archive(&choice.label), text, exit))
+        no_longer(text, run(self.fitted(choice.recipe(true)), self.store.archive(&choice.label), text, exit))
     }
 
     fn tools<'t>(&mut self, voices: &[&Voice], raw: &'t [u8]) -> Cow<'t, [u8]> {
@@ -132,13 +151,13 @@ impl<'a> Stage<'a> {
         let is_content = known.iter().any(|it| it.kind == Kind::Content);
         // In a diff or a match, a code may be the file's own, but not at the very start.
         let text = if !is_content || raw.starts_with(b"\x1b[") || self.request.input.contains("--color") {
-            shorter(raw, without_colour(raw).into_owned())
+            no_longer(raw, without_colour(raw).into_owned())
         } else {
             raw.into()
         };
         let label = &voices[0].name;
         if let Some(recipe) = recipe_for_poll(&self.request.input, voices, raw) {
-            return shorter(raw, self.filter(label, recipe, &text).into_owned());
+            return no_longer(raw, self.filter(label, recipe, &text).into_owned());
         }
         let may_be_json = !self.request.script
             && !voices.iter().any(|voice| voice.may_copy_json)
@@ -150,7 +169,7 @@ impl<'a> Stage<'a> {
             let flat = json::unindent(&text, extent != Extent::Whole);
             let is_picked = extent == Extent::Picked;
             if let Some(trimmed) = (!is_picked).then(|| self.without_links(label, raw, &flat)).flatten() {
-                return shorter(raw, trimmed);
+                return no_longer(raw, trimmed);
             } else if flat.len() < text.len() {
                 return flat.into();
             }
@@ -158,7 +177,7 @@ impl<'a> Stage<'a> {
         let is_one_run = voices.len() == 1 && extent == Extent::Whole && !voices[0].repeats;
         self.exit = self.exit.filter(|_| is_one_run);
         match recipe_for(voices, &known, extent, &text) {
-            Some(recipe) => shorter(raw, self.filter(label, recipe, &text).into_owned()),
+            Some(recipe) => no_longer(raw, self.filter(label, recipe, &text).into_owned()),
             None => text,
         }
     }
@@ -176,7 +195,7 @@ impl<'a> Stage<'a> {
     }
 
     fn filter<'t>(&mut self, label: &str, recipe: Recipe, text: &'t [u8]) -> Cow<'t, [u8]> {
-        shorter(text, run(self.fitted(recipe), self.store.archive(label), text, self.exit))
+        no_longer(text, run(self.fitted(recipe), self.store.archive(label), text, self.exit))
     }
 
     fn fitted(&self, recipe: Recipe) -> Recipe {
@@ -192,8 +211,9 @@ fn run(recipe: Recipe, archive: Box<dyn Archive>, text: &[u8], exit: Option<Exit
     pipeline.take()
 }
 
-fn shorter(text: &[u8], other: Vec<u8>) -> Cow<'_, [u8]> {
-    if other.len() < text.len() { other.into() } else { text.into() }
+/// At the same length, names in a row are still fewer tokens.
+fn no_longer(text: &[u8], other: Vec<u8>) -> Cow<'_, [u8]> {
+    if other.len() <= text.len() { other.into() } else { text.into() }
 }
 
 /// Whether rtk has cut this text before.

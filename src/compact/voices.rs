@@ -276,6 +276,10 @@ impl Voice {
         }
     }
 
+    pub fn is_search(&self) -> bool {
+        self.treatment().is_some_and(|treatment| !treatment.sought.is_empty())
+    }
+
     /// What a later stage of the pipeline leaves of it.
     fn through(self, stage: Role) -> Self {
         let extent = match stage {

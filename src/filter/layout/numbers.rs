@@ -4,7 +4,9 @@ use super::lines;
 
 const NOTE: &[u8] = b"[only every 10th line is numbered]\n";
 /// What agents' read tools, `nl` and `cat -n` put after the number.
-pub const SEPARATORS: &[&str] = &["\t", "→", ": ", ". ", "|"];
+const SEPARATORS: &[&str] = &["\t", "→", ": ", ". ", "|"];
+/// The others are also how a list in a text is numbered.
+pub const OF_ANY_HARNESS: &[&str] = &["\t", "→"];
 /// Fewer numbers cost less than the note.
 const LEAST_DROPPED: usize = 12;
 

@@ -63,7 +63,6 @@ fn each_line_can_be_read_back_with_its_number() {
     for (agent, tool, input, sign) in [
         ("claude", "read", "/project/a.rs", "\t"),
         ("claude", "read", "/project/a.rs", "→"),
-        ("harness", "read", "/project/a.rs", ". "),
         ("opencode", "read", "/project/a.rs", ": "),
         ("hermes", "read", "/project/a.rs", "|"),
         ("codex", "bash", "nl -ba a.rs | sed -n '7,51p;95,139p'", "\t"),
@@ -83,7 +82,7 @@ fn each_line_can_be_read_back_with_its_number() {
 #[test]
 fn a_numbered_list_stays_whole_where_the_read_tool_adds_no_numbers() {
     let list = String::from_iter((1..=45).map(|n| format!("{n}. Check the next shelf\n")));
-    for agent in ["copilot", "pi"] {
+    for agent in ["copilot", "pi", "harness"] {
         assert_eq!(ask(&Sandbox::new(), "/a.md", &list, json!({"agent": agent, "tool": "read"})), list);
     }
 }
@@ -91,7 +90,7 @@ fn a_numbered_list_stays_whole_where_the_read_tool_adds_no_numbers() {
 #[test]
 fn a_file_whose_lines_look_numbered_keeps_all_its_numbers() {
     for (agent, sign, own) in
-        [("claude", "\t", "12\tpears"), ("claude", "\t", "   3→x"), ("harness", ". ", "1. First")]
+        [("claude", "\t", "12\tpears"), ("claude", "\t", "   3→x"), ("opencode", ": ", "1: First")]
     {
         let mut lines = source(45);
         lines[22] = own.into();

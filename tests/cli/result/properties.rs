@@ -82,7 +82,6 @@ fn a_fragment_is_never_longer_and_gets_no_verdict() {
 }
 
 #[test]
-#[ignore = "some recognisers do not meet this yet"]
 fn two_commands_in_a_row_keep_the_facts_of_both() {
     let fixtures = fixture::all();
     let cases = (0..fixtures.len(), 0..fixtures.len(), any::<bool>());
