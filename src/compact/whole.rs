@@ -32,9 +32,7 @@ pub fn whole(
         pieces = vec![Piece { text: output.into(), may_fold: pieces.iter().all(|piece| piece.may_fold) }];
         text = output.to_vec();
     }
-    let folds = !request.script
-        && config.results.fold_repeats
-        && agent.is_none_or(Agent::tells_what_is_held);
+    let folds = !request.script && config.results.fold_repeats && agent.is_none_or(Agent::tells_what_is_held);
     let folded = request.conversation.as_ref().filter(|_| folds).and_then(|name| {
         let texts = pieces.iter().map(|piece| (&*piece.text, piece.may_fold));
         let mut conversation = store.conversation(name)?;

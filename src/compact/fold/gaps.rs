@@ -23,7 +23,9 @@ pub fn within(Range { start, end }: Range<usize>, units: &[Unit]) -> Vec<Range<u
     let ends = [start].into_iter().chain(keeps_last.then_some(end - 1));
     let mut spared = Vec::from_iter(ends.filter(|&at| units[at].text.len() < LONG_BYTES));
     spared.extend((start..end).filter(|&at| units[at].kind == Kind::Fixed));
-    if let Some(next) = units.get(end).filter(|next| keeps_last && matches!(next.kind, Kind::Line | Kind::Removed)) {
+    if let Some(next) =
+        units.get(end).filter(|next| keeps_last && matches!(next.kind, Kind::Line | Kind::Removed))
+    {
         spared.extend(headings(&units[start..end], next.text).map(|at| start + at));
     }
     spared.sort_unstable();

@@ -1,7 +1,7 @@
 //! `path:text` from a search without line numbers. Under a file's name each line keeps its colon, which
 //! tells it from any other line.
 
-use super::roots::drive_length;
+use super::matches::drive_length;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 #[derive(Default)]

@@ -3,7 +3,6 @@
 //! Where no other file follows, the last line keeps its path. That ends the heading, so that it does not
 //! reach over a message or another command's output.
 
-use super::roots::drive_length;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const MOST_CONTEXT: usize = 200;
@@ -25,6 +24,11 @@ fn after_path<'a>(path: &[u8], sign: u8, text: &'a [u8]) -> Option<(u64, &'a [u8
     let rest = text.strip_prefix(path).filter(|_| !path.is_empty())?.strip_prefix(&[sign])?;
     let (digits, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
     Some((str::from_utf8(digits).ok()?.parse().ok()?, rest.strip_prefix(&[sign])?))
+}
+
+/// The length of `C:`, where a path of Windows starts `text`.
+pub fn drive_length(text: &[u8]) -> usize {
+    if matches!(text, [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic()) { 2 } else { 0 }
 }
 
 /// Each start of `text` that a line number follows.

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use super::matches::drive_length;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const STAND_IN: &str = "…";
@@ -32,11 +33,6 @@ pub struct Roots {
     heading: Vec<u8>,
     /// What the stand-in means now.
     named: Vec<u8>,
-}
-
-/// The length of `C:`, where a path of Windows starts `text`.
-pub fn drive_length(text: &[u8]) -> usize {
-    if matches!(text, [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic()) { 2 } else { 0 }
 }
 
 fn is_slash(byte: &u8, path: &[u8]) -> bool {

@@ -137,7 +137,7 @@ fn a_warning_at_many_places_is_worded_once_and_its_source_can_be_recalled() {
     let sandbox = Sandbox::new();
     let source: String = (1..=40).map(|n| format!("void f{n}(void) {{ int spare_{n}; }}\n")).collect();
     sandbox.write("cart.c", source);
-    let shown = sandbox.shimmed("cc -Wall -c cart.c 2>&1").ok();
+    let shown = sandbox.shimmed("rtk cc -Wall -c cart.c 2>&1").ok();
     assert!(shown.matches("unused variable").count() < 10, "{shown}");
     for n in 1..=40 {
         assert!(shown.contains(&format!(":{n}:")) && shown.contains(&format!("spare_{n}")), "{n}:\n{shown}");

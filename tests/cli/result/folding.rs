@@ -99,10 +99,10 @@ fn lines_that_a_diff_removes_are_folded_after_their_file_was_read() {
     let sandbox = Sandbox::new();
     sandbox.git_repository();
     sandbox.write("a.txt", report("row"));
-    sandbox.bash("git add . && git commit -qm rows && sed -i 5,25d a.txt").ok();
+    sandbox.bash("git add . && git commit -qm rows").ok();
     let read = json!({"conversation": "one", "agent": "claude", "tool": "read"});
     ask(&sandbox, "a.txt", &sandbox.bash("cat -n a.txt").ok(), read);
-    let text = ask(&sandbox, "git diff", &sandbox.bash("git diff").ok(), talk());
+    let text = ask(&sandbox, "git diff", &sandbox.bash("sed -i 5,25d a.txt && git diff").ok(), talk());
     let lines = Vec::from_iter(text.lines().skip_while(|line| !line.starts_with("-row")));
     assert!(lines[0].starts_with("-row 5 ") && lines[2].starts_with("-row 25 "), "{text}");
     assert!(lines[1].starts_with("[+19 removed lines as a read showed 1 call ago: "), "{text}");
