@@ -1,20 +1,25 @@
-"""The dock in the real OpenCode TUI."""
+"""The dock in the real TUI of OpenCode 1 and 2."""
 
 import json
 import time
 
 import pytest
 from harness import Call, OpenCode
+from harness.opencode2 import OpenCode2
 from terminal import Terminal
 
 
-@pytest.fixture
-def terminal(world):
-    opencode = OpenCode(world)
+@pytest.fixture(params=[OpenCode, OpenCode2])
+def terminal(request, world):
+    opencode = request.param(world)
     world.rtk("init", "-g", "--opencode", "--shell")
     terminal = Terminal(opencode)
+    # Until it has a model, OpenCode 2 sends no prompt.
+    terminal.wait_for("m mock")
     yield terminal
     terminal.close()
+    if isinstance(opencode, OpenCode2):
+        opencode.stop()
     world.rtk("shell", "kill", "--all")
 
 
@@ -24,10 +29,11 @@ def script(terminal, *commands):
 
 @pytest.mark.ci
 def test_the_user_and_the_model_share_the_shells(world, terminal):
-    script(terminal, "export WHO=model; git status")
+    script(terminal, "mkdir sub; cd sub; export WHO=model", "git status ..; echo in-${PWD##*/}-as-$WHO")
     terminal.wait_for("main · not started")
     terminal.enter("look at the repository")
-    terminal.wait_for("M notes.txt")
+    terminal.wait_for("in-sub-as-model")
+    terminal.wait_for("M ../notes.txt")
     terminal.wait_for("▸ main (alive)")
     (shell,) = json.loads(world.rtk("shell", "list", "--json").stdout)
     terminal.wait_for(f"main · bash · alive · pid {shell['pid']} · {str(world.project)[:20]}")

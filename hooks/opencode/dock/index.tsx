@@ -1,9 +1,11 @@
 /** @jsxImportSource @opentui/solid */
 // Written by `rtk init -g --opencode --shell`. The dock: a session's shells, live, under the prompt.
-import type { TuiPluginApi, TuiPluginModule } from "@opencode-ai/plugin/tui";
+import type { TuiPluginModule } from "@opencode-ai/plugin/tui";
 import type { InputRenderable, KeyEvent, Renderable, ScrollBoxRenderable } from "@opentui/core";
 import { useTerminalDimensions } from "@opentui/solid";
 import { createEffect, createMemo, createSignal, Index, onCleanup, Show } from "solid-js";
+import type { TerminalContext } from "../version2.d.ts";
+import { type Host, version1, version2 } from "./hosts.ts";
 import { type Entry, type Shell, type State, send, visible, watch } from "./shells.ts";
 
 const HELP = "/new NAME  /select NAME  /reset  esc";
@@ -13,8 +15,8 @@ function condition(shell: Shell): string {
   return shell.running ? "running" : shell.alive ? "alive" : "ended";
 }
 
-function Command(props: { api: TuiPluginApi; entry: Entry }) {
-  const theme = () => props.api.theme.current;
+function Command(props: { host: Host; entry: Entry }) {
+  const { theme } = props.host;
   // Memos, so that only a text that changed is laid out again.
   const command = createMemo(() => visible(props.entry.command));
   const output = createMemo(() =>
@@ -39,9 +41,9 @@ function Command(props: { api: TuiPluginApi; entry: Entry }) {
   );
 }
 
-function Dock(props: { api: TuiPluginApi }) {
-  const { api } = props;
-  const theme = () => api.theme.current;
+function Dock(props: { host: Host }) {
+  const { host } = props;
+  const { theme, renderer } = host;
   const terminal = useTerminalDimensions();
   const height = () => Math.max(5, Math.min(14, Math.floor(terminal().height / 4)));
   const [state, setState] = createSignal<State>();
@@ -53,10 +55,7 @@ function Dock(props: { api: TuiPluginApi }) {
   let cameFrom: Renderable | null = null;
   let expectsNewPrompt = false;
 
-  const session = createMemo(() => {
-    const route = api.route.current;
-    return route.name === "session" ? String(route.params?.sessionID) : undefined;
-  });
+  const session = createMemo(host.shownSession);
   const shells = () => state()?.shells ?? [];
   // Until the user picks a shell, the dock follows the model.
   const name = createMemo(() => chosen() ?? state()?.current ?? "main");
@@ -84,16 +83,14 @@ function Dock(props: { api: TuiPluginApi }) {
   });
   createEffect(() => name() && toEnd());
   // While the user types here, OpenCode's own keys are off: many would move the focus to its prompt.
-  onCleanup(
-    api.keymap.intercept("key", ({ event, consume }) => {
-      if (!focused()) return;
-      handleKey(event);
-      consume();
-    }),
-  );
+  host.onKey((key) => {
+    if (!focused()) return false;
+    handleKey(key);
+    return true;
+  });
 
   function focus() {
-    if (api.renderer.currentFocusedRenderable !== input) cameFrom = api.renderer.currentFocusedRenderable;
+    if (renderer.currentFocusedRenderable !== input) cameFrom = renderer.currentFocusedRenderable;
     input?.focus();
   }
 
@@ -109,10 +106,10 @@ function Dock(props: { api: TuiPluginApi }) {
 
   /** Shells belong to a session, so on the start page one is opened. */
   async function sessionOrNew(): Promise<string> {
-    const id = session() ?? (await api.client.session.create({}, { throwOnError: true })).data.id;
+    const id = session() ?? (await host.newSession());
     if (id !== session()) {
       expectsNewPrompt = focused();
-      api.route.navigate("session", { sessionID: id });
+      host.show(id);
     }
     return id;
   }
@@ -124,7 +121,7 @@ function Dock(props: { api: TuiPluginApi }) {
     if (verb === "select" && !exists) throw new Error(`no shell named ${target}`);
     const to = target ?? name();
     if (verb !== "select") {
-      await send(await sessionOrNew(), to, verb ? "" : line, verb === "reset", api.state.path.directory);
+      await send(await sessionOrNew(), to, verb ? "" : line, verb === "reset", host.directory());
     }
     setChosen(to);
     toEnd();
@@ -153,16 +150,15 @@ function Dock(props: { api: TuiPluginApi }) {
     cameFrom?.focus();
   }
 
-  const command = { name: "rtk.shells", title: "Type in a shell", namespace: "palette", slashName: "shells" };
-  const run = () => {
-    api.ui.dialog.clear();
+  host.onCommand(() => {
+    host.closeDialog();
     focusSoon();
-  };
-  onCleanup(api.keymap.registerLayer({ commands: [{ ...command, run }] }));
+  });
 
   return (
     <box
       flexDirection="row"
+      flexShrink={0}
       height={height()}
       border={["top"]}
       borderColor={focused() ? theme().primary : theme().border}
@@ -173,7 +169,7 @@ function Dock(props: { api: TuiPluginApi }) {
           {heading()}
         </text>
         <scrollbox ref={history} flexGrow={1} flexBasis={0} stickyScroll stickyStart="bottom">
-          <Index each={shell()?.history}>{(entry) => <Command api={api} entry={entry()} />}</Index>
+          <Index each={shell()?.history}>{(entry) => <Command host={host} entry={entry()} />}</Index>
         </scrollbox>
       </box>
       <box
@@ -222,6 +218,9 @@ function Dock(props: { api: TuiPluginApi }) {
 export default {
   id: "rtk.shells",
   tui: async (api) => {
-    if (!ONE_OFF) api.slots.register({ slots: { app_bottom: () => <Dock api={api} /> } });
+    if (!ONE_OFF) api.slots.register({ slots: { app_bottom: () => <Dock host={version1(api)} /> } });
   },
-} satisfies TuiPluginModule;
+  setup(context) {
+    if (!ONE_OFF) context.ui.slot({ append: "app", render: () => <Dock host={version2(context)} /> });
+  },
+} satisfies TuiPluginModule & { setup(context: TerminalContext): void };

@@ -7,10 +7,16 @@ use crate::integrations::settings::Edits;
 use crate::{Result, files, paths};
 
 const TOOL: (&str, &str) = ("plugins/rtk-shell.ts", include_str!("../../../../hooks/opencode/shell.ts"));
-/// Outside `plugins/`, all of which OpenCode's server loads.
-const DOCK: [(&str, &str); 2] = [
+/// Outside `plugins/`, whose files OpenCode's server loads. The settings of 1.x name the first, and
+/// OpenCode 2 finds the last by its name.
+const DOCK: [(&str, &str); 4] = [
     ("rtk-dock/index.tsx", include_str!("../../../../hooks/opencode/dock/index.tsx")),
     ("rtk-dock/shells.ts", include_str!("../../../../hooks/opencode/dock/shells.ts")),
+    ("rtk-dock/hosts.ts", include_str!("../../../../hooks/opencode/dock/hosts.ts")),
+    (
+        "plugins/rtk-dock/tui.ts",
+        "// Written by `rtk init -g --opencode --shell`.\nexport { default } from \"../../rtk-dock/index.tsx\";\n",
+    ),
 ];
 
 /// Adds the tool and the dock to an install, or their removal to an uninstall.
@@ -42,6 +48,14 @@ pub fn plan(plan: &mut Edits, dock: bool) -> Result<()> {
                 Ok(())
             })?;
         }
+    }
+    // OpenCode 2 copies the list of 1.x at its first start, and has no use for this entry.
+    let copied = home.join("cli.json");
+    if !wants_dock && files::read_text(&copied)?.contains(DOCK[0].0) {
+        plan.json(&copied, |json| {
+            json.remove_items(&["plugins"], is_ours);
+            Ok(())
+        })?;
     }
     Ok(())
 }
