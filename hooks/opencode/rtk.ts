@@ -80,13 +80,14 @@ const server: Plugin = async ({ directory }) => {
 };
 
 async function setup({ agent, session, tool, permission, location }: Context): Promise<void> {
-  // Without it, no question can be put about the text as typed.
-  if (!permission.assert) return;
   const changed = new Set<string>();
 
   async function rulesFor({ agent: agentID, sessionID }: ToolCall): Promise<unknown[]> {
     const [{ data }, own] = await Promise.all([agent.get({ agentID }), session.get({ sessionID })]);
-    return [...data.permissions, ...(own.permissions ?? [])].flatMap(asInVersion1);
+    const rules = [...data.permissions, ...(own.permissions ?? [])];
+    // Version 2.0 takes no question about the text as typed, so there only rtk's rules lead to a rewrite.
+    const isSure = (rule: Rule) => rule.effect !== "allow" || "assert" in permission;
+    return rules.filter(isSure).flatMap(asInVersion1);
   }
 
   await tool.hook("execute.before", async (call) => {
@@ -105,7 +106,7 @@ async function setup({ agent, session, tool, permission, location }: Context): P
     const { sessionID, agent, action, resources, source, effect } = question;
     if (action !== "shell" || effect === "deny" || !changed.delete(`${sessionID} ${source?.id}`)) return;
     const typed = resources.filter((it) => PREFIX.test(it)).map((it) => it.replace(PREFIX, ""));
-    if (typed.length === 0) return;
+    if (typed.length === 0 || !permission.assert) return;
     await permission.assert({ sessionID, agent, action, resources: typed, source }).catch((error) => {
       Object.assign(question, {
         effect: "deny",
