@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from harness.opencode2 import OpenCode2Session
 from harness.sessions import SESSIONS
 
 LINES = 12
@@ -30,15 +31,15 @@ def session(request, world):
         f'for n in {{0..{LINES - 1}}}; do echo "$1: shelf $n holds $((n * 7)) boxes of spare parts"; done'
     )
     world.write("report", f"#!/bin/bash\n{script}\n", executable=True)
-    session = SESSIONS[request.param](world)
-    world.rtk("shim", "install", "--agent", request.param)
+    session = (SESSIONS | {"opencode2": OpenCode2Session})[request.param](world)
+    world.rtk("shim", "install", "--agent", session.agent.name)
     session.start()
     yield session
     session.stop()
 
 
 @pytest.mark.parametrize(
-    "session", [pytest.param("claude", marks=pytest.mark.ci), "codex", "opencode", "pi"], indirect=True
+    "session", [pytest.param("claude", marks=pytest.mark.ci), "codex", "opencode", "opencode2", "pi"], indirect=True
 )
 def test_a_repeat_is_folded_until_the_context_changes(session):
     first, _, again = session.turn(report("first"), "true", report("first"))

@@ -1,5 +1,6 @@
 """OpenCode 2 loads the same files as 1.x. Its dock and its folding are tested with those of 1.x."""
 
+import contextlib
 import re
 import shutil
 
@@ -8,7 +9,8 @@ import shapes
 from harness import Call
 from harness.opencode2 import OpenCode2
 from setups import need, remove_result_hook
-from shapes import is_compact
+from shapes import ADVICE, is_compact
+from terminal import Terminal
 
 PASSING = "".join(f"=== RUN   TestCase{n}\n--- PASS: TestCase{n} (0.00s)\n" for n in range(40))
 FAILING = "=== RUN   TestTotal\n    total_test.go:9: got 3, want 4\n--- FAIL: TestTotal (0.00s)\nFAIL\n"
@@ -42,7 +44,9 @@ def test_one_install_compacts_and_refuses_with_no_new_prompt(world, opencode):
     world.tool("go", f"cat <<'END'\n{PASSING}{FAILING}END\nexit 1")
     world.write("tag.sh", "#!/bin/sh\ngit tag no\n", executable=True)
     world.write("ledger.txt", "".join(f"entry for shelf {n * 7}\n" for n in range(200)))
-    world.rtk("shim", "install", "--agent", "opencode")
+    (world.bin / "opencode").symlink_to(opencode.program)
+    world.rtk("install")
+    assert "rules are checked" in world.rtk("doctor").stdout
     forbid(world, "git tag no")
     refused = ["git tag no", "/usr/bin/git tag no", "./tag.sh"]
     steps = ["git status", "go test -v ./... 2>&1 | tail -n 200", "go test -v ./...", shapes.piped_status(world)]
@@ -104,3 +108,31 @@ def test_the_shell_tool_keeps_state_and_meets_the_rules(world, opencode):
     assert not list(world.project.rglob("made")) and world.bash("git tag") == ""
     (tool,) = (it["function"] for it in run.requests[0]["tools"] if it["function"]["name"] == "shell")
     assert "keeps its working directory" in tool["description"]
+
+
+def test_a_persons_own_command_is_left_alone(world, opencode):
+    world.rtk("shim", "install", "--agent", "opencode")
+    opencode.model.load([lambda _: opencode.shell("git status")])
+    with contextlib.closing(Terminal(opencode)) as terminal:
+        terminal.wait_for("m mock")
+        terminal.enter("look at the repository")
+        terminal.wait_for("done")
+        assert is_compact(opencode.model.results[0]) and ADVICE not in terminal.screen()
+        terminal.press("!")
+        terminal.wait_for("Shell")
+        terminal.enter("git status")
+        terminal.wait_for(ADVICE)
+
+
+def test_the_shell_tool_prompts_as_the_built_in_one_does(world, opencode):
+    configure(world, permissions=rules(("shell", "touch *", "ask")))
+    world.rtk("init", "-g", "--opencode", "--shell")
+    opencode.model.load([lambda _: opencode.shell("touch made")])
+    with contextlib.closing(Terminal(opencode)) as terminal:
+        terminal.wait_for("m mock")
+        terminal.enter("make it")
+        terminal.wait_for("Allow once")
+        assert not (world.project / "made").exists()
+        terminal.press("Enter")
+        terminal.wait_for("done")
+    assert (world.project / "made").exists()

@@ -27,7 +27,8 @@ pub const OPENCODE: Integration = Integration {
         edit: |plan, place| plan.file(&place.folder.join("plugins/rtk-result.ts"), &place.bundle(RESULTS)),
         answer: None,
     }),
-    loads: Some(Loads { before: [2, 0, 0], ..Loads::ANY }),
+    // Older ones take no object as a plugin, and each major version has had its own interface.
+    loads: Some(Loads { from: [1, 3, 6], before: [3, 0, 0], ..Loads::ANY }),
     ..PLAIN
 };
 
