@@ -24,17 +24,24 @@ const server: Plugin = async ({ directory }) => {
   };
 };
 
-async function setup({ tool, shell, location }: Context): Promise<void> {
+async function setup({ tool, shell, permission, location }: Context): Promise<void> {
   // A new shell names no call, so the model's is told from a person's by its text.
   const starting = new Map<string, ToolCall>();
   await tool.hook("execute.before", async (call) => {
-    if (call.tool !== "shell") return;
+    if (!["shell", "bash"].includes(call.tool)) return;
     // rtk's own `shell` tool applies the rules in the folder where its shell is.
     if ((await tool.list()).some(({ name, input }) => name === "shell" && input.properties?.reset)) return;
     await enforceRules(call.input, location.directory);
     starting.set(`${call.sessionID} ${call.id}`, call);
   });
   await tool.hook("execute.after", (call) => void starting.delete(`${call.sessionID} ${call.id}`));
+  // The command of a schedule passes no tool hook, and its shell no hook at all.
+  await permission.hook("evaluate", async (question) => {
+    if (question.action !== "shell" || !question.metadata?.run) return;
+    await enforceRules({ command: question.metadata.run }, location.directory).catch(({ message }) =>
+      Object.assign(question, { effect: "deny", message }),
+    );
+  });
   await shell.hook("create.before", async ({ command, cwd, env }) => {
     const [key] = [...starting].find(([, call]) => command.includes(String(call.input?.command))) ?? [];
     if (!key) return;

@@ -25,6 +25,8 @@ export type Question = {
   action: string;
   resources: string[];
   save?: string[];
+  /** `run` is the command of a schedule. */
+  metadata?: { run?: unknown };
   source?: { type: "tool"; messageID: string; id: string };
 };
 export type ModelRequest = {

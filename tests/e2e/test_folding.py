@@ -39,7 +39,9 @@ def session(request, world):
 
 
 @pytest.mark.parametrize(
-    "session", [pytest.param("claude", marks=pytest.mark.ci), "codex", "opencode", "opencode2", "pi"], indirect=True
+    "session",
+    [pytest.param("claude", marks=pytest.mark.ci), "codex", "opencode", "opencode2", "pi"],
+    indirect=True,
 )
 def test_a_repeat_is_folded_until_the_context_changes(session):
     first, _, again = session.turn(report("first"), "true", report("first"))

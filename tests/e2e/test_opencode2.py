@@ -3,6 +3,7 @@
 import contextlib
 import re
 import shutil
+import time
 
 import pytest
 import shapes
@@ -36,6 +37,14 @@ def forbid(world, command):
     world.write(world.home / ".config/rtk/config.toml", f"[permissions]\ndeny = ['{command}']\n")
 
 
+def first_result(opencode):
+    deadline = time.monotonic() + 120
+    while not opencode.model.results:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return opencode.model.results[0]
+
+
 @pytest.mark.ci
 def test_one_install_compacts_and_refuses_with_no_new_prompt(world, opencode):
     # With nobody to answer, a prompt would end the run.
@@ -49,7 +58,14 @@ def test_one_install_compacts_and_refuses_with_no_new_prompt(world, opencode):
     assert "rules are checked" in world.rtk("doctor").stdout
     forbid(world, "git tag no")
     refused = ["git tag no", "/usr/bin/git tag no", "./tag.sh"]
-    steps = ["git status", "go test -v ./... 2>&1 | tail -n 200", "go test -v ./...", shapes.piped_status(world)]
+    # OpenCode runs a call of `bash` as one of `shell`.
+    refused += [Call("bash", {"command": it}) for it in refused]
+    steps = [
+        "git status",
+        "go test -v ./... 2>&1 | tail -n 200",
+        "go test -v ./...",
+        shapes.piped_status(world),
+    ]
     results = opencode.run([*steps, Call("read", {"path": "ledger.txt"}), *refused]).results
     status, pipeline, failure, _, read, *refusals = results
     assert is_compact(status), status
@@ -86,7 +102,9 @@ def test_a_rewrite_lifts_no_rule_and_no_policy(world, opencode):
 
 
 def test_the_shell_tool_keeps_state_and_meets_the_rules(world, opencode):
-    own = rules(("shell", "touch *", "deny"), ("external_directory", "*", "deny"), ("shell", "mkdir *", "ask"))
+    own = rules(
+        ("shell", "touch *", "deny"), ("external_directory", "*", "deny"), ("shell", "mkdir *", "ask")
+    )
     configure(world, permissions=own)
     world.write("sub/file", "")
     world.write(world.root / "outside/secret", "sesame")
@@ -96,7 +114,11 @@ def test_the_shell_tool_keeps_state_and_meets_the_rules(world, opencode):
     # The service is older than the terminal, and has other variables.
     opencode.command("service", "start")
     shell = opencode.shell
-    steps = ["cd sub && export GREETING=héllo", "echo $GREETING $TERMINAL", shell("echo [$GREETING]", name="b")]
+    steps = [
+        "cd sub && export GREETING=héllo",
+        "echo $GREETING $TERMINAL",
+        shell("echo [$GREETING]", name="b"),
+    ]
     steps += ["git status", "echo $(touch made)", "cat ../../outside/secret", "git tag no"]
     steps += [shell("touch made", workdir=".."), "mkdir made"]
     run = opencode.run(steps, env={"TERMINAL": "second"}, complete=False)
@@ -116,8 +138,7 @@ def test_a_persons_own_command_is_left_alone(world, opencode):
     with contextlib.closing(Terminal(opencode)) as terminal:
         terminal.wait_for("m mock")
         terminal.enter("look at the repository")
-        terminal.wait_for("done")
-        assert is_compact(opencode.model.results[0]) and ADVICE not in terminal.screen()
+        assert is_compact(first_result(opencode)) and ADVICE not in terminal.screen()
         terminal.press("!")
         terminal.wait_for("Shell")
         terminal.enter("git status")
@@ -134,5 +155,14 @@ def test_the_shell_tool_prompts_as_the_built_in_one_does(world, opencode):
         terminal.wait_for("Allow once")
         assert not (world.project / "made").exists()
         terminal.press("Enter")
-        terminal.wait_for("done")
+        first_result(opencode)
     assert (world.project / "made").exists()
+
+
+def test_the_command_of_a_schedule_meets_the_rules(world, opencode):
+    configure(world, experimental={"schedules": True})
+    world.rtk("shim", "install", "--agent", "opencode")
+    forbid(world, "git tag no")
+    code = "return await tools.opencode.schedule_create({prompt: 'go', until: {run: 'git tag %s'}})"
+    results = opencode.run([Call("execute", {"code": code % name}) for name in ("no", "yes")]).results
+    assert "denied by the rule" in results[0] and world.bash("git tag") == "yes\n", results

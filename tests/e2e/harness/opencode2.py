@@ -40,10 +40,15 @@ class OpenCode2(OpenCode):
 class OpenCode2Session(OpenCodeSession):
     driver = OpenCode2
     agent: OpenCode2
+    SUMMARY = """export default { id: "summary", setup: async ({ session }) => {
+        await session.hook("compaction", (event) => { event.result = { summary: "done" }; });
+    }};"""
+    """Stands in for a model that can fill OpenCode's template."""
 
     def start(self) -> None:
         settings = self.world.home / ".config/opencode/opencode.json"
         self.world.merge_json(settings, {"compaction": {"keep": {"tokens": 0}}})
+        self.world.write(settings.with_name("plugins") / "summary.ts", self.SUMMARY)
         self.agent.command("service", "start")
         if not self.id:
             self.clear()
@@ -63,6 +68,8 @@ class OpenCode2Session(OpenCodeSession):
         self.wait()
 
     def compact(self) -> None:
+        # The last turn is always kept.
+        self.prompt()
         self.post(f"/session/{self.id}/compact")
         self.wait()
 
