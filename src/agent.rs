@@ -11,6 +11,9 @@ pub use output::Cut;
 use crate::call::file_name;
 use crate::{Result, paths};
 
+/// Where an agent sets no marker of its own, rtk's install sets this variable to its name.
+pub const NAMED_IN: &str = "RTK_AGENT";
+
 struct Row {
     name: &'static str,
     title: &'static str,
@@ -23,6 +26,8 @@ struct Row {
     results: Option<&'static [&'static str]>,
     /// Only its shell's results do.
     is_shell_only: bool,
+    /// They come through rtk's relay, and not through a hook.
+    is_relayed: bool,
     /// It tells which results the model still holds.
     folds: bool,
     cut: Cut,
@@ -31,7 +36,7 @@ struct Row {
 macro_rules! agents {
     ($($agent:ident $name:literal $title:literal $home:literal
         $(marker $marker:literal)? $(process $process:literal)?
-        $(results $results:tt)? $(shell_only $shell_only:literal)? $(folds $folds:literal)?
+        $(results $results:tt)? $(shell_only $shell_only:literal)? $(relayed $relayed:literal)? $(folds $folds:literal)?
         $(cut { $($limit:ident: $amount:expr),* })?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Agent { $($agent),* }
@@ -48,6 +53,7 @@ macro_rules! agents {
             process: [$(Some($process),)? None][0],
             results: [$(Some(&$results as &[&str]),)? None][0],
             is_shell_only: [$($shell_only,)? false][0],
+            is_relayed: [$($relayed,)? false][0],
             folds: [$($folds,)? false][0],
             cut: Cut { $($($limit: $amount,)*)? ..Cut::USUAL },
         }),*];
@@ -59,10 +65,10 @@ agents! {
         marker "CLAUDECODE" process "/@anthropic-ai/claude-code/" results ["\t", "→"] folds true
         cut { failed: Some(10_000), preview: Some(2_000) };
     Codex "codex" "Codex" "${CODEX_HOME:-.codex}" marker "CODEX_THREAD_ID" process ""
-        results [] shell_only true folds true cut { bytes: 40_000 };
+        results [] shell_only true relayed true folds true cut { bytes: 40_000 };
     Gemini "gemini" "Gemini CLI" "${GEMINI_CLI_HOME:-}.gemini"
         marker "GEMINI_CLI_IN_SHELL" process "/@google/gemini-cli/" results [] shell_only true
-        cut { bytes: 40_000 };
+        relayed true cut { bytes: 40_000 };
     Copilot "copilot" "Copilot" "${COPILOT_HOME:-.copilot}"
         marker "COPILOT_AGENT_SESSION_ID" process "/@github/copilot/" results []
         cut { bytes: 20_480, preview: Some(900) };
@@ -72,16 +78,23 @@ agents! {
         cut { bytes: 50_000, lines: Some(2_000) };
     Hermes "hermes" "Hermes" "${HERMES_HOME:-.hermes}" marker "HERMES_SESSION_ID" process "" results ["|"]
         cut { bytes: 50_000 };
+    Kilo "kilo" "Kilo CLI" "${XDG_CONFIG_HOME:-.config}kilo" marker "KILO_PID" process ""
+        results [": "] folds true cut { bytes: 50_000, lines: Some(2_000) };
+    Grok "grok" "Grok" "${GROK_HOME:-.grok}" marker "GROK_AGENT" process "" results [] shell_only true;
+    Cline "cline" "Cline" "${CLINE_DIR:-.cline}" marker "CLINE_ACTIVE" process "" results [] shell_only true;
+    Qwen "qwen" "Qwen Code" "${QWEN_HOME:-.qwen}" marker "QWEN_CODE" process "/@qwen-code/qwen-code/"
+        results [] shell_only true relayed true cut { bytes: 25_000, lines: Some(1_000) };
+    Crush "crush" "Crush" "${XDG_CONFIG_HOME:-.config}crush" marker "CRUSH" process "";
+    Droid "droid" "Droid" "${FACTORY_HOME_OVERRIDE:-}.factory" process ""
+        results [] shell_only true relayed true;
+    Vibe "vibe" "Vibe" "${VIBE_HOME:-.vibe}" process "" results [] shell_only true;
     Cursor "cursor" "Cursor" "${CURSOR_CONFIG_DIR:-.cursor}" marker "CURSOR_AGENT";
-    Cline "cline" "Cline" ".cline" marker "CLINE_ACTIVE";
     Windsurf "windsurf" "Windsurf" ".codeium/windsurf";
     Antigravity "antigravity" "Antigravity" ".gemini/antigravity";
-    Droid "droid" "Droid" ".factory";
     Kilocode "kilocode" "Kilo Code" ".kilocode";
     Kimi "kimi" "Kimi" ".kimi";
     Omp "omp" "Oh My Pi" ".omp/agent";
     Trae "trae" "Trae" ".trae";
-    Vibe "vibe" "Vibe" "${VIBE_HOME:-.vibe}";
 }
 
 impl Agent {
@@ -146,7 +159,23 @@ impl Agent {
 
     /// Whether this process has the marker of an agent that is witnessed.
     pub fn is_marked(self) -> bool {
-        self.is_witnessed() && self.marker().and_then(env::var_os).is_some_and(|value| !value.is_empty())
+        let has_own = || self.marker().and_then(env::var_os).is_some_and(|value| !value.is_empty());
+        self.is_witnessed() && (has_own() || env::var_os(NAMED_IN).is_some_and(|name| name == self.name()))
+    }
+
+    /// Whether it starts a shell for each command, and does not interpret the text itself.
+    pub fn has_tool_shell(self) -> bool {
+        self != Self::Crush
+    }
+
+    /// Whether no witness knows its tool channel, so that links on PATH alone never compact.
+    pub fn needs_stamp(self) -> bool {
+        matches!(self, Self::Grok | Self::Cline | Self::Crush | Self::Droid | Self::Vibe)
+    }
+
+    /// Whether the shell that it starts runs a script of its own, and gets the command as its last argument.
+    pub fn passes_command_last(self) -> bool {
+        matches!(self, Self::Grok | Self::Droid)
     }
 
     /// Whether its install hands rtk the whole result of its shell, or of its other tools.
@@ -156,7 +185,7 @@ impl Agent {
 
     /// Whether it has no hook that can replace a result, so that rtk must stand above its tool shell.
     pub fn needs_relay(self) -> bool {
-        self.row().is_shell_only
+        self.row().is_relayed
     }
 
     pub fn line_number_signs(self) -> &'static [&'static str] {

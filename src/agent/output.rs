@@ -31,6 +31,6 @@ impl Agent {
 
     /// It reads stdout and stderr from two pipes, and makes one text of them in the order of arrival.
     pub fn joins_streams(self) -> bool {
-        matches!(self, Agent::Pi | Agent::OpenCode)
+        matches!(self, Agent::Pi | Agent::OpenCode | Agent::Kilo | Agent::Qwen)
     }
 }

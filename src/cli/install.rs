@@ -5,7 +5,7 @@ use clap::builder::PossibleValuesParser;
 
 use crate::agent::Agent;
 use crate::integrations::doctor::{self, Check, Status};
-use crate::integrations::{carrier, init, install, settings};
+use crate::integrations::{agents, carrier, init, install, settings};
 use crate::tool::resolve;
 use crate::{Error, Exit, Result, links, paths, warn};
 
@@ -109,7 +109,8 @@ fn set_up(agent: Agent, installed: &[init::Installed], dry_run: bool, changed: &
     if check.status != Status::Ok {
         return Err(Error::new(format!("set up, but {}", fault(&check))));
     }
-    let advice = init::special_advice(agent).filter(|_| install::needs_hook(agent));
+    let is_about_this = install::needs_hook(agent) || agents::of(agent).hook.is_none();
+    let advice = init::special_advice(agent).filter(|_| is_about_this);
     Ok(match (changes.is_empty(), advice) {
         (true, _) => format!("up to date: {}", check.detail),
         (false, None) => format!("set up: {}", check.detail),

@@ -8,7 +8,7 @@ use crate::agent::Agent;
 use crate::call::{quote, quote_for_powershell};
 use crate::compact::Request;
 use crate::integrations::carrier::{self, carry, launch, relay};
-use crate::integrations::{agents, check, install, settings};
+use crate::integrations::{agents, check, hook, install, settings};
 use crate::sys::Pid;
 use crate::tool::resolve;
 use crate::{Call, Error, Exit, Result, config, links, shim, warn};
@@ -100,7 +100,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         Action::Relay => return relay::run(),
         Action::Check { agent } => {
-            let answer = Agent::named(&agent).and_then(check::answer_stdin);
+            let answer = Agent::named(&agent).and_then(|agent| check::answer_stdin(agent, hook::stand_in));
             answer.iter().try_for_each(|answer| writeln!(out, "{answer}"))?
         }
         Action::Result { agent } => {

@@ -21,8 +21,8 @@ const PLUGIN: &[Protocol] = &[Protocol {
     ..Protocol::claudes(&["bash"])
 }];
 
-/// What to print for the JSON on stdin.
-pub fn answer_stdin(agent: Agent) -> Option<Value> {
+/// What to print for the JSON on stdin. A command that passes may still be changed by `rewrite`.
+pub fn answer_stdin(agent: Agent, rewrite: fn(&Request) -> Option<String>) -> Option<Value> {
     let protocols = Some(agents::of(agent).protocols).filter(|own| !own.is_empty()).unwrap_or(PLUGIN);
     guarded(DEADLINE, move || {
         let (payload, form) = protocol::read(protocols, io::stdin().lock())?;
@@ -30,7 +30,9 @@ pub fn answer_stdin(agent: Agent) -> Option<Value> {
         match decide(&request, || init::has_hook(agent)) {
             Decision::Deny(reason) => Some(form.answer(Some("deny"), reason, None)),
             Decision::Ask { reason, .. } => Some(form.answer(Some("ask"), reason, None)),
-            Decision::Pass | Decision::Rewrite { .. } => None,
+            Decision::Pass | Decision::Rewrite { .. } => {
+                rewrite(&request).map(|command| form.answer(None, String::new(), Some(command)))
+            }
         }
     })?
 }

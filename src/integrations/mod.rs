@@ -8,6 +8,7 @@ pub mod hook;
 mod host;
 pub mod init;
 pub mod install;
+mod launcher;
 mod probe;
 pub mod results;
 mod scripts;

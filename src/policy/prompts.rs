@@ -10,12 +10,15 @@ use super::approval::Id;
 use super::judge::{Scripts, judge};
 use super::tickets::Ticket;
 use super::verdict::Judgement;
+use crate::agent::Agent;
 use crate::config::{Config, Rule};
 use crate::reader::witness;
 use crate::sys::{Pid, process};
 use crate::{Call, files, paths};
 
 const FOLDER: &str = "prompts";
+/// The arguments of an rtk that stands between an agent and its tool shell.
+const RELAY: [&str; 2] = ["shim", "relay"];
 /// An agent's prompt may stay open while its user is away.
 const LIFETIME: Duration = Duration::from_secs(12 * 3600);
 
@@ -61,16 +64,26 @@ pub fn cover(rule: &Rule, config: &Config) -> bool {
     else {
         return false;
     };
+    let is_relay = |pid: Pid| {
+        process::arguments(pid).is_some_and(|words| words.get(1..) == Some(&RELAY.map(Into::into)[..]))
+    };
+    let ancestors = || process::ancestors().filter(|&pid| !is_relay(pid));
     // The text's last command takes the shell's place, and the text is gone. That works once.
-    if process::ancestors().next() == Some(agent.unwrap_or(1)) {
+    if ancestors().next() == Some(agent.unwrap_or(1)) {
         return ticket.spend(&path);
     }
+    let passes_command_last = witness::agent_process()
+        .and_then(|(name, _)| Agent::named(name))
+        .is_some_and(Agent::passes_command_last);
     let shows_call = |pid: Pid| {
-        let call = process::arguments(pid).and_then(Call::from_words);
+        let call = process::arguments(pid).and_then(|mut words| match passes_command_last {
+            true => Some(Call { program: "bash".into(), args: vec!["-c".into(), words.pop()?] }),
+            false => Call::from_words(words),
+        });
         call.is_some_and(|call| {
             judge(&call.texts(), config, Scripts::Read).asks.iter().any(|met| met.command == rule.command)
         })
     };
-    let mut shells = process::ancestors().take_while(|&pid| Some(pid) != agent);
+    let mut shells = ancestors().take_while(|&pid| Some(pid) != agent);
     if agent.is_some() { shells.last().is_some_and(shows_call) } else { shells.any(shows_call) }
 }

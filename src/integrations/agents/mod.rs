@@ -2,14 +2,19 @@
 
 mod antigravity;
 mod claude;
+mod cline;
 mod codex;
 mod copilot;
+mod crush;
 mod cursor;
 mod droid;
 mod gemini;
+mod grok;
 mod hermes;
+mod kilo;
 pub mod opencode;
 mod pi;
+mod qwen;
 mod rules_only;
 mod trae;
 mod vibe;
@@ -30,18 +35,22 @@ pub fn of(agent: Agent) -> &'static Integration {
     match agent {
         Agent::Antigravity => &antigravity::ANTIGRAVITY,
         Agent::Claude => &claude::CLAUDE,
-        Agent::Cline => &rules_only::CLINE,
+        Agent::Cline => &cline::CLINE,
         Agent::Codex => &codex::CODEX,
         Agent::Copilot => &copilot::COPILOT,
+        Agent::Crush => &crush::CRUSH,
         Agent::Cursor => &cursor::CURSOR,
         Agent::Droid => &droid::DROID,
         Agent::Gemini => &gemini::GEMINI,
+        Agent::Grok => &grok::GROK,
         Agent::Hermes => &hermes::HERMES,
+        Agent::Kilo => &kilo::KILO,
         Agent::Kilocode => &rules_only::KILOCODE,
         Agent::Kimi => &rules_only::KIMI,
         Agent::Omp => &pi::OMP,
         Agent::OpenCode => &opencode::OPENCODE,
         Agent::Pi => &pi::PI,
+        Agent::Qwen => &qwen::QWEN,
         Agent::Trae => &trae::TRAE,
         Agent::Vibe => &vibe::VIBE,
         Agent::Windsurf => &rules_only::WINDSURF,

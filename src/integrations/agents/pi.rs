@@ -1,10 +1,9 @@
 //! Pi, and its fork Oh My Pi. The carrier is one more line in the setting `shellCommandPrefix`, which runs
-//! in each tool shell.
+//! in each tool shell. Where a project replaces that setting, the plugin sets BASH_ENV and ZDOTDIR.
 
-use std::env;
 use std::path::PathBuf;
 
-use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope};
+use super::{Carrier, Check, Integration, Login, PLAIN, Scope};
 use crate::Result;
 use crate::agent::Agent;
 use crate::files::{Fault, read_json};
@@ -15,7 +14,13 @@ use crate::integrations::settings::Edits;
 pub const PI: Integration = Integration {
     scope: Scope::Either(".pi"),
     hook: Some(|plan, setup| plan.file(&setup.path("extensions/rtk.ts"), PLUGIN)),
-    carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
+    carrier: Some(Carrier {
+        edit,
+        has_entry,
+        obstacle: || Ok(None),
+        check: Check::Registered,
+        login: Login::Nothing,
+    }),
     results: Some(ResultHook {
         edit: |plan, place| plan.file(&place.folder.join("extensions/rtk-result.ts"), &place.bundle(RESULTS)),
         answer: None,
@@ -60,12 +65,4 @@ fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
 
 fn has_entry() -> Result<bool> {
     Ok(read_json(&settings()?)?[KEY].as_str().is_some_and(is_ours))
-}
-
-fn obstacle() -> Result<Option<Obstacle>> {
-    let file = env::current_dir()?.join(".pi/settings.json");
-    Ok(read_json(&file)?[KEY].as_str().filter(|prefix| !is_ours(prefix)).map(|_| Obstacle {
-        why: format!("`{KEY}` in {} replaces rtk's", file.display()),
-        fix: "rtk shim launch -- pi".into(),
-    }))
 }

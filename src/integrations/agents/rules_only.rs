@@ -3,14 +3,6 @@
 use super::{Integration, PLAIN};
 use crate::integrations::setup::{TYPED, instruct};
 
-pub const CLINE: Integration = Integration {
-    instructions: Some(|plan, setup| {
-        let rules = setup.path(".clinerules");
-        instruct(plan, &if rules.is_dir() { rules.join("rtk.md") } else { rules }, TYPED)
-    }),
-    ..PLAIN
-};
-
 pub const KILOCODE: Integration = Integration {
     instructions: Some(|plan, setup| instruct(plan, &setup.path(".kilocode/rules/rtk-rules.md"), TYPED)),
     ..PLAIN

@@ -1,9 +1,10 @@
-//! `rtk init -g` brings the carrier along for an agent that gets whole results in no other way.
+//! `rtk init -g` brings the carrier along for an agent that gets whole results, or anything, in no other way.
 
 use std::path::PathBuf;
 
 use crate::Result;
 use crate::agent::Agent;
+use crate::integrations::agents;
 use crate::integrations::scripts::Scripts;
 use crate::integrations::settings::Edits;
 
@@ -17,7 +18,9 @@ pub fn owns(agent: Agent) -> bool {
 
 /// A carrier that the user has installed by itself is left as it is.
 pub fn plan(plan: &mut Edits, agent: Agent) -> Result<()> {
-    if !agent.needs_relay() || !owns(agent) && (!plan.is_install() || super::is_installed(agent)) {
+    let integration = agents::of(agent);
+    let is_needed = agent.needs_relay() || integration.hook.is_none() && integration.instructions.is_none();
+    if !is_needed || !owns(agent) && (!plan.is_install() || super::is_installed(agent)) {
         return Ok(());
     }
     plan.set_owner(&format!("shim:{}", agent.name()));

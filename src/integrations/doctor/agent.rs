@@ -47,7 +47,9 @@ pub fn verdict(agent: Agent, installed: &[Installed], links_work: bool) -> Check
         Some(_) => Ok(Check::ok(name, "the model is asked to type `rtk` before its commands")),
         None if needs_project(agent) => return unused(per_project(agent), None),
         None if carrier::of(agent).is_err() => return unused("not set up".into(), Some(install(agent))),
-        None if !carrier::compacts(agent) => Ok(Check::broken(name, "not set up", install(agent))),
+        None if !carrier::compacts(agent) || agent.needs_stamp() => {
+            Ok(Check::broken(name, "not set up", install(agent)))
+        }
         None => without_carrier(agent, links_work),
     };
     let loads = agents::of(agent).loads.as_ref().filter(|_| has_carrier || has_hook);
@@ -90,6 +92,9 @@ fn with_carrier(agent: Agent) -> Result<Check> {
     };
     let launch = format!("rtk shim launch -- {name}");
     Ok(match (reach(&probe::path_after(Path::new("bash"), flags, &script)?), login) {
+        (Reach::First, _) if !agent.has_tool_shell() => {
+            Check::ok(name, "rules are checked, and the model is asked to type `rtk` before builds and tests")
+        }
         (Reach::First, _) => {
             let has_all = agent.replaces_results(false);
             let what =

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::agents;
 pub use super::host::Decision;
 use super::host::{Request, guarded, protocol};
+use super::{agents, carrier, init};
 use crate::Exit;
 use crate::agent::Agent;
 
@@ -33,6 +33,16 @@ pub fn answer_stdin(agent: Agent) -> Option<Value> {
         })
     });
     answer.flatten().or_else(|| protocols.iter().any(|protocol| protocol.needs_answer).then(|| json!({})))
+}
+
+/// The rewrite for Gemini's check, where a project's own `.env` has kept the carrier out.
+pub fn stand_in(request: &Request) -> Option<String> {
+    let is_kept_out =
+        request.agent == Agent::Gemini && matches!(carrier::obstacle(request.agent), Ok(Some(_)));
+    match (is_kept_out && !init::has_hook(request.agent)).then(|| decide::decide_without_prompt(request))? {
+        Decision::Rewrite { command, .. } => Some(command),
+        _ => None,
+    }
 }
 
 /// For upstream's OpenCode plugin, which knows only `{"command": ...}` and `{}`.

@@ -118,6 +118,11 @@ pub fn plugin(_: &Request) -> Box<dyn Host> {
     Box::new(Listed { can_prompt: true, program: env::var("RTK_REWRITE_PROGRAM").ok(), ..Listed::default() })
 }
 
+/// For an agent that is not asked to prompt. A person answers an ask rule with `rtk approve`.
+pub fn without_prompt(_: &Request) -> Box<dyn Host> {
+    Box::new(Listed::default())
+}
+
 /// `rtk` if PATH leads to this binary, and else its path, as a shell word.
 pub fn program_word() -> String {
     let real = |path: PathBuf| fs::canonicalize(path).ok();

@@ -38,7 +38,8 @@ pub fn is_internal_call() -> bool {
     is_untouched
         && match lineage.agent {
             // It gives its own calls a session too, so they look just like the model's `exec git ...`.
-            Agent::OpenCode => Call::own().is_some_and(|call| is_usual_in_opencode(&call)),
+            Agent::OpenCode | Agent::Kilo => Call::own().is_some_and(|call| is_usual_in_opencode(&call)),
+            agent if !agent.has_tool_shell() => false,
             _ => !process::leads_session(lineage.root),
         }
 }
@@ -53,6 +54,10 @@ fn is_seen_by_hermes() -> bool {
         })
 }
 
+fn is_snapshot(folder: &str) -> bool {
+    ["/opencode/snapshot/", "/kilo/snapshot/"].iter().any(|part| folder.contains(part))
+}
+
 fn is_usual_in_opencode(call: &Call) -> bool {
     let mut args = call.args.iter().map(|word| word.to_str().unwrap_or_default());
     if call.tool() != "git" {
@@ -60,7 +65,7 @@ fn is_usual_in_opencode(call: &Call) -> bool {
     }
     while let Some(word) = args.next() {
         match word {
-            "--git-dir" if args.next().is_some_and(|folder| folder.contains("/opencode/snapshot/")) => {
+            "--git-dir" if args.next().is_some_and(|folder| is_snapshot(folder)) => {
                 return true;
             }
             "-c" | "-C" | "--work-tree" => drop(args.next()),

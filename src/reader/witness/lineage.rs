@@ -46,7 +46,10 @@ impl Lineage {
     /// Agents give a tool command a session of its own and no input. Their hooks and MCP servers read a
     /// pipe, and most of their internal calls stay in the agent's session.
     pub fn is_tool_call(&self) -> bool {
-        self.agent.is_marked() && process::leads_session(self.root) && process::reads_device(self.root)
+        self.agent.has_tool_shell()
+            && self.agent.is_marked()
+            && process::leads_session(self.root)
+            && process::reads_device(self.root)
     }
 
     /// Whether the agent is at the other end of `fd`. `None` when that cannot be seen.

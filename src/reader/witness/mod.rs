@@ -19,6 +19,8 @@ use crate::sys::streams::{self, Kind, Stream};
 use crate::sys::{Pid, process};
 
 pub const CODEX_CALL: &str = "CODEX_TOOL_CALL_ID";
+/// The name of the bash that stands between Droid and a tool shell.
+const DROID_SUPERVISOR: &str = "factory-execute-supervisor";
 
 pub fn is_model(fd: Stream) -> bool {
     // Outside agents this is all that runs: no process is looked at.
@@ -53,10 +55,10 @@ fn is_tool_channel(lineage: &Lineage, fd: Stream) -> bool {
         && lineage.agent_reads(fd) == Some(true)
         && match lineage.agent {
             Agent::Codex => is_fresh(CODEX_CALL),
-            Agent::Gemini => has_fresh_marker() && !is_typed_into_gemini(lineage.root),
+            Agent::Gemini | Agent::Qwen => has_fresh_marker() && !is_typed_into_gemini(lineage.root),
             Agent::Copilot => has_fresh_marker(),
             // Their internal calls have the marker too, and differ only in that no shell starts them.
-            Agent::OpenCode | Agent::Pi => {
+            Agent::OpenCode | Agent::Kilo | Agent::Pi => {
                 was_named_by_a_shell() && (is_fresh("_") || runs_script(lineage.root))
             }
             // Hermes runs its file tools through the model's own shell.
@@ -86,6 +88,10 @@ pub fn is_tool_shell(shell: Pid, output: Stream) -> bool {
     match (Lineage::of_child(shell), parent) {
         (Some(lineage), _) if lineage.is_sandboxed() => is_sandbox_output(output),
         (Some(lineage), _) => lineage.is_tool_call() && lineage.agent_reads(output) != Some(false),
+        (None, Some(parent)) if parent.get(3).is_some_and(|name| name == DROID_SUPERVISOR) => {
+            let supervisor = process::parent_of(shell).and_then(Lineage::of_child);
+            supervisor.is_some_and(|lineage| lineage.agent == Agent::Droid && lineage.is_tool_call())
+        }
         (None, Some(parent)) => {
             Agent::Gemini.is_marked()
                 && process::parent_of(shell) == Some(1)

@@ -96,8 +96,6 @@ fn a_login_shell_that_loses_the_links() {
 fn settings_that_keep_a_carrier_from_running() {
     for (agent, file, text, why) in [
         ("claude", ".claude/settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
-        ("gemini", ".env", "A=1", "project/.env instead"),
-        ("pi", ".pi/settings.json", r#"{"shellCommandPrefix": "true"}"#, "replaces rtk's"),
         (
             "codex",
             "../home/.codex/config.toml",

@@ -4,6 +4,7 @@ mod check;
 mod doctor;
 mod folding;
 mod install;
+mod more_agents;
 mod relay;
 mod results;
 mod scripts;

@@ -120,9 +120,9 @@ fn a_file_that_cannot_be_edited_stops_everything_and_is_named_with_its_line() {
 #[test]
 fn a_write_that_fails_takes_back_the_earlier_ones() {
     let sandbox = Sandbox::new();
-    in_home(&sandbox, ".vibe/prompts", "a file where a folder is needed");
+    in_home(&sandbox, ".gemini/hooks", "a file where a folder is needed");
     let before = snapshot(&sandbox);
-    assert!(init(&sandbox, "-g --agent vibe").stderr.contains("cannot write"));
+    assert!(init(&sandbox, "-g --gemini").stderr.contains("cannot write"));
     assert_eq!(snapshot(&sandbox), before);
 }
 

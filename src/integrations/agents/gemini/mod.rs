@@ -1,6 +1,7 @@
 //! Gemini CLI. Its carrier is BASH_ENV, which the user's `.env` file sets.
 //!
 //! Gemini reads only the nearest `.env`, and never lets it replace a variable that is already exported.
+//! So the user's shell sets it too. Where neither reaches, the check also does the hook's work.
 
 mod rules;
 
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 use super::{Carrier, Check, Integration, Login, Obstacle, Scope};
 use crate::agent::Agent;
 use crate::integrations::host::{Protocol, Reply};
+use crate::integrations::launcher::Launcher;
 use crate::integrations::scripts::{COMMAND, Previous, Scripts, exported, has_block, is_ours};
 use crate::integrations::settings::{Edits, Markers};
 use crate::integrations::setup::{Setup, instruct};
@@ -33,8 +35,12 @@ pub const GEMINI: Integration = Integration {
     carrier: Some(Carrier { edit, has_entry, obstacle, check: Check::Registered, login: Login::Nothing }),
 };
 
-const SHELL_TOOL: &str = "run_shell_command";
+pub const SHELL_TOOL: &str = "run_shell_command";
 const BEFORE_SHELL: (&str, Option<&str>) = ("BeforeTool", Some(SHELL_TOOL));
+const LAUNCHER: Launcher = Launcher {
+    agent: Agent::Gemini,
+    markers: Markers { begin: "# >>> rtk: gemini >>>", end: "# <<< rtk: gemini <<<" },
+};
 const HOOK: &str = include_str!("../../../../hooks/gemini/rtk-hook-gemini.sh");
 
 fn hook(plan: &mut Edits, setup: &Setup) -> Result<()> {
@@ -129,6 +135,7 @@ fn edit(plan: &mut Edits, mut scripts: Scripts) -> Result<()> {
         &scripts.check(Agent::Gemini),
         is_ours,
     )?;
+    LAUNCHER.edit(plan, &scripts)?;
     scripts.write(plan, &[])
 }
 
@@ -139,6 +146,8 @@ fn has_entry() -> Result<bool> {
 fn obstacle() -> Result<Option<Obstacle>> {
     let why = match exported("BASH_ENV") {
         _ if env::var("BASH_ENV").is_ok_and(|value| is_ours(&value)) => None,
+        // In a hook, Gemini has started already.
+        _ if env::var_os("GEMINI_PROJECT_DIR").is_none() && LAUNCHER.is_in_place()? => None,
         Some(value) if own_bash_env(Some(&value)).is_some() => None,
         Some(value) => Some(format!("the exported BASH_ENV ({value}) wins over rtk's")),
         None => nearest_env_file()?

@@ -33,8 +33,8 @@ pub const OPENCODE: Integration = Integration {
 };
 
 const PLUGIN: &str = include_str!("../../../../hooks/opencode/rtk.ts");
-const CARRIER: &str = include_str!("../../../../hooks/opencode/rtk-carrier.ts");
-const RESULTS: &str = include_str!("../../../../hooks/opencode/rtk-result.ts");
+pub const CARRIER: &str = include_str!("../../../../hooks/opencode/rtk-carrier.ts");
+pub const RESULTS: &str = include_str!("../../../../hooks/opencode/rtk-result.ts");
 
 fn plugin() -> Result<PathBuf> {
     Ok(Agent::OpenCode.home()?.join("plugins/rtk-carrier.ts"))
@@ -50,12 +50,16 @@ fn has_entry() -> Result<bool> {
 }
 
 fn obstacle() -> Result<Option<Obstacle>> {
+    shell_obstacle(Agent::OpenCode)
+}
+
+pub fn shell_obstacle(agent: Agent) -> Result<Option<Obstacle>> {
     let shell = user_shell::of_variable();
     // OpenCode itself falls back to bash or zsh for fish and nu.
     let is_reached =
         POWERSHELL_IS_USUAL || ["bash", "zsh", "fish", "nu"].into_iter().any(|name| shell.ends_with(name));
     Ok((!is_reached).then(|| Obstacle {
-        why: format!("OpenCode runs {}, and rtk needs bash or zsh", shell.display()),
-        fix: "SHELL=/bin/bash opencode".into(),
+        why: format!("{} runs {}, and rtk needs bash or zsh", agent.title(), shell.display()),
+        fix: format!("SHELL=/bin/bash {}", agent.name()),
     }))
 }
