@@ -1,6 +1,7 @@
 //! The agents that rtk knows. What it installs in each is in `integrations/agents/`.
 
 mod output;
+mod shell;
 
 use std::env;
 use std::ffi::{OsStr, OsString};

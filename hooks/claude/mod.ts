@@ -12,6 +12,7 @@ const SHELL: Frame = {
 };
 const TOOLS: Record<string, [ToolKind, Frame] | undefined> = {
   Bash: ["bash", SHELL],
+  PowerShell: ["bash", SHELL],
   Read: ["read", { tail: new RegExp(REMINDER) }],
   Grep: ["grep", SEARCH],
   Glob: ["glob", SEARCH],
@@ -49,6 +50,7 @@ type Pending = {
   tool: ToolKind;
   frame: Frame;
   args: Record<string, unknown>;
+  shell?: "pwsh";
   cwd?: string;
   outcome?: Outcome;
 };
@@ -65,6 +67,7 @@ export function register(on: On): void {
     await $.env.set("RTK_MOD", "1");
     // A sub-agent may work in a folder of its own.
     const call: Pending = { tool, frame, args, cwd: agentId ? undefined : await $.session.cwd() };
+    if (name === "PowerShell") call.shell = "pwsh";
     pending.set(id, call);
     const ran = await next(event);
     call.outcome = ran.result;

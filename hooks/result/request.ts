@@ -14,6 +14,7 @@ export type ToolResult = Held & {
   agent: string;
   tool: ToolKind;
   args: Record<string, unknown>;
+  shell?: "pwsh";
   frame: Frame;
   status?: number;
   cwd?: string;
@@ -43,7 +44,7 @@ export async function shorten(
       // A file is never folded, but a diff that removes its lines is.
       const folding = { conversation, call, held: tool === "read" ? [] : await namesHeld(result) };
       const request = { agent, tool, input, output, status, cwd, continues, ...folding };
-      output = (await run(JSON.stringify(request))) || original;
+      output = (await run(JSON.stringify({ ...request, shell: result.shell }))) || original;
     }
   } catch {
     // The model gets the original.

@@ -15,7 +15,12 @@ const STACK_PER_BYTE: usize = 8 * 1024;
 /// Its large frames are those of brackets, so a text with no more of them needs no more stack than this many bytes.
 const MOST_BRACKETS: usize = 128 * 1024;
 
-pub fn within(text: &str, parse: fn(&str) -> Result<Script, Unparsed>) -> Result<Script, Unparsed> {
+/// `depth` counts what the text is nested in.
+pub fn within(
+    text: &str,
+    depth: usize,
+    parse: fn(&str, usize) -> Result<Script, Unparsed>,
+) -> Result<Script, Unparsed> {
     if text.len() > MAX_BYTES {
         return Err(Unparsed::TooLong);
     }
@@ -24,7 +29,7 @@ pub fn within(text: &str, parse: fn(&str) -> Result<Script, Unparsed>) -> Result
     }
     let brackets = text.bytes().filter(|byte| b"({[`!".contains(byte)).count();
     if text.len() <= 400 && brackets <= 8 {
-        return panic::catch_unwind(|| parse(text)).unwrap_or(Err(Unparsed::TooDeep));
+        return panic::catch_unwind(|| parse(text, depth)).unwrap_or(Err(Unparsed::TooDeep));
     }
     if brackets > MOST_BRACKETS {
         return Err(Unparsed::TooDeep);
@@ -33,6 +38,6 @@ pub fn within(text: &str, parse: fn(&str) -> Result<Script, Unparsed>) -> Result
     let owned = text.to_owned();
     let parser =
         thread::Builder::new().stack_size((8 << 20) + text.len().min(MOST_BRACKETS) * STACK_PER_BYTE);
-    parser.spawn(move || sender.send(parse(&owned))).or(Err(Unparsed::TooDeep))?;
+    parser.spawn(move || sender.send(parse(&owned, depth))).or(Err(Unparsed::TooDeep))?;
     receiver.recv_timeout(DEADLINE).unwrap_or(Err(Unparsed::TooSlow))
 }

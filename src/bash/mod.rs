@@ -1,7 +1,11 @@
-//! Bash text as a list of simple commands. No other module knows the parser.
+//! Shell text as a list of simple commands. No other module knows the parsers.
 
 mod builtins;
+mod cmdlets;
+mod inner;
 mod limits;
+mod powershell;
+mod runners;
 pub mod scripts;
 mod walk;
 mod word;
@@ -11,7 +15,9 @@ use std::fmt;
 use std::ops::Range;
 
 pub use builtins::is_builtin;
+pub use cmdlets::spellings;
 pub use limits::{DEADLINE, MAX_BYTES, MAX_NESTING};
+use serde::Deserialize;
 
 #[derive(Clone, Debug, Default)]
 pub struct Script {
@@ -91,6 +97,9 @@ pub enum Unparsed {
     TooDeep,
     TooSlow,
     Syntax(String),
+    PowerShell(String),
+    /// It runs a script that it has yet to make or fetch.
+    Computed,
 }
 
 impl fmt::Display for Unparsed {
@@ -100,10 +109,50 @@ impl fmt::Display for Unparsed {
             Unparsed::TooDeep => write!(f, "it is nested deeper than the limit of {MAX_NESTING}"),
             Unparsed::TooSlow => write!(f, "reading it takes longer than the limit of {DEADLINE:?}"),
             Unparsed::Syntax(cause) => write!(f, "it is not valid bash: {cause}"),
+            Unparsed::PowerShell(cause) => write!(f, "it cannot be read as PowerShell: {cause}"),
+            Unparsed::Computed => write!(f, "it runs a script that is not known until it runs"),
         }
     }
 }
 
+/// The language of a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    #[default]
+    #[serde(alias = "sh", alias = "zsh")]
+    #[value(aliases = ["sh", "zsh"])]
+    Bash,
+    #[serde(alias = "pwsh")]
+    #[value(name = "pwsh", alias = "powershell")]
+    PowerShell,
+    #[value(skip)]
+    Cmd,
+}
+
+impl Dialect {
+    /// For a text whose shell is not told.
+    pub fn guess(text: &str) -> Self {
+        if powershell::is_plainly(text) { Self::PowerShell } else { Self::Bash }
+    }
+
+    pub fn parse(self, text: &str) -> Result<Script, Unparsed> {
+        self.parse_inside(text, 0)
+    }
+
+    fn parse_inside(self, text: &str, depth: usize) -> Result<Script, Unparsed> {
+        if depth > MAX_NESTING {
+            return Err(Unparsed::TooDeep);
+        }
+        let parse = match self {
+            Self::Bash => walk::script,
+            Self::PowerShell => powershell::script,
+            Self::Cmd => powershell::cmd::script,
+        };
+        limits::within(text, depth, parse)
+    }
+}
+
 pub fn parse(text: &str) -> Result<Script, Unparsed> {
-    limits::within(text, walk::script)
+    Dialect::Bash.parse(text)
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rable::{Node, NodeKind};
 
 use super::word::{Quoting, scan};
-use super::{MAX_NESTING, Script, Simple, Sink, Unparsed, Word, scripts, wrappers};
+use super::{Dialect, MAX_NESTING, Script, Simple, Sink, Unparsed, Word, scripts, wrappers};
 use crate::catalog::Passage;
 
-pub fn script(text: &str) -> Result<Script, Unparsed> {
+pub fn script(text: &str, depth: usize) -> Result<Script, Unparsed> {
     let mut walk = Walk {
         script: Script::default(),
         too_deep: false,
@@ -23,7 +23,7 @@ pub fn script(text: &str) -> Result<Script, Unparsed> {
         nested: false,
         repeats: false,
         runner: None,
-        depth: 0,
+        depth,
     };
     walk.text(text, Some(0), top).map_err(unparsed)?;
     if walk.is_misread {
@@ -266,7 +266,7 @@ impl Walk {
 
     /// Reads the script of `bash -c`, `eval` or `sh <<EOF`, behind any wrappers.
     fn inner_scripts(&mut self, command: &Simple, redirects: &[Node], mut around: Around) {
-        let runner = Some(self.script.commands.len() - 1);
+        let runner = self.script.commands.len() - 1;
         let texts = command.texts();
         let hides_rtk =
             |word: &Word| wrappers::replaces_path(&word.text) || wrappers::disables_rtk(&word.text);
@@ -277,18 +277,30 @@ impl Walk {
             }
             around.to_model &= call.passage == Passage::Transparent;
             if let Some(script) = scripts::inner(&call.program, call.args(&texts)).into_iter().next() {
+                if script.dialect != Dialect::Bash {
+                    return self.foreign_text(script.dialect, &script.text, runner, around);
+                }
                 let parts = &command.words[call.words.start + 1..][script.args];
-                let around = Around { to_model: around.to_model && script.is_transparent, runner, ..around };
+                let to_model = around.to_model && script.is_transparent;
+                let around = Around { to_model, runner: Some(runner), ..around };
                 let whole = parts.first().filter(|word| word.text == script.text);
                 self.script.opaque |= parts.iter().any(|word| !word.literal);
                 return self.inner_text(&script.text, whole.and_then(start_of_text), around);
             }
-            if scripts::reads_script(&call.program, call.args(&texts)) {
-                for script in redirects.iter().filter_map(input_text) {
-                    self.inner_text(&script, None, Around { to_model: false, ..around });
+            for script in redirects.iter().filter_map(input_text) {
+                match scripts::on_stdin(&call.program, call.args(&texts)) {
+                    Some(Dialect::Bash) => {
+                        self.inner_text(&script, None, Around { to_model: false, ..around })
+                    }
+                    Some(dialect) => self.foreign_text(dialect, &script, runner, around),
+                    None => {}
                 }
             }
         }
+    }
+
+    fn foreign_text(&mut self, dialect: Dialect, text: &str, runner: usize, around: Around) {
+        self.script.adopt(dialect.parse_inside(text, around.depth + 1), runner, &mut self.pipes);
     }
 
     fn word(&mut self, node: &Node, raw: &str, source: &Source, around: Around) -> Word {

@@ -1,5 +1,6 @@
 use std::io::{self, Write};
 
+use crate::bash::Dialect;
 use crate::call::quote;
 use crate::integrations::carrier;
 use crate::rewrite::claude::Rules;
@@ -10,6 +11,9 @@ use crate::{Error, Exit, Result, config, warn};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rtk explain git push --force\n  rtk explain 'git diff | wc -l'")]
 pub struct Args {
+    /// The shell whose language the command is in
+    #[arg(long, value_enum, default_value_t)]
+    shell: Dialect,
     /// The command, as words or as one quoted line of shell
     #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true, value_name = "COMMAND")]
     words: Vec<String>,
@@ -23,10 +27,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let config = config::get();
     config.files.iter().filter_map(|file| file.notice()).for_each(warn);
     config.all_problems().iter().for_each(warn);
-    let plan = rewrite::plan(&text, config)
+    let plan = rewrite::plan_in(args.shell, &text, config)
         .map_err(|why| Error::new(format!("cannot explain the command: {why}")))?;
     let mut out = io::stdout().lock();
-    for step in plan.steps.iter().filter(|step| !step.call.is_empty()) {
+    for step in
+        plan.steps.iter().filter(|step| step.command.words.first().is_some_and(|name| !name.raw.is_empty()))
+    {
         writeln!(out, "{}", step.command.words.iter().map(|word| &*word.raw).collect::<Vec<_>>().join(" "))?;
         // A carrier's check applies permissions to what meets no link.
         let is_checked = || step.rewritten.is_none() && carrier::agents().any(carrier::has_check);
@@ -35,7 +41,7 @@ pub fn run(args: Args) -> Result<Exit> {
             .filter(|(topic, _)| *topic != "limit" || !is_checked())
             .try_for_each(|(topic, fact)| writeln!(out, "  {topic:<8} {fact}"))?;
     }
-    let answer = plan.answer(&Rules::load(&config.folder));
+    let answer = plan.answer(&Rules::load(&config.folder).for_dialect(args.shell));
     let said = match &answer {
         Answer::Allowed(text) | Answer::HostDecides(text) => text,
         Answer::Unchanged => "unchanged",

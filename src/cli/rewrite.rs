@@ -1,6 +1,7 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
+use crate::bash::Dialect;
 use crate::integrations::hook;
 use crate::rewrite::claude::Rules;
 use crate::rewrite::{self, Answer};
@@ -13,6 +14,9 @@ use crate::{Exit, Result, config, warn};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rtk rewrite 'cd api && cargo test'")]
 pub struct Args {
+    /// The shell whose language the command is in
+    #[arg(long, value_enum, default_value_t)]
+    shell: Dialect,
     /// The command; several arguments are joined with spaces
     #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_name = "COMMAND")]
     words: Vec<OsString>,
@@ -26,18 +30,18 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let config = config::get();
     config.notices().iter().for_each(warn);
-    let plan = match rewrite::plan(&command, config) {
+    let plan = match rewrite::plan_in(args.shell, &command, config) {
         Ok(plan) => plan,
         Err(unparsed) => {
             warn(format!("the command cannot be read: {unparsed}"));
-            let answer = rewrite::unread(unparsed, config);
+            let answer = rewrite::unread(args.shell, &command, unparsed, config);
             if let Answer::HostDecides(refusal) = &answer {
                 write!(io::stdout(), "{refusal}")?;
             }
             return Ok(Exit::Code(answer.status().into()));
         }
     };
-    let host = Rules::load(&config.folder);
+    let host = Rules::load(&config.folder).for_dialect(args.shell);
     host.problems.iter().for_each(warn);
     let answer = plan.answer(&host);
     if let Answer::Allowed(text) | Answer::HostDecides(text) = &answer {

@@ -163,7 +163,7 @@ impl fmt::Display for Reason {
             Reason::AlwaysRaw => "this form of the tool runs raw",
             Reason::ScriptMayParse => "the model's script may parse the output",
             Reason::Interactive => "it may ask at the terminal",
-            Reason::Unparsed => "not understood as bash",
+            Reason::Unparsed => "its command is not understood",
             Reason::NotDelivered => "the agent cannot replace it",
             Reason::NoFilter => "rtk has no filter for it",
         })

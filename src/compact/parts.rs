@@ -36,7 +36,8 @@ fn between_labels<'t, 'a>(output: &'t [u8], voices: &'a [Voice]) -> Vec<Part<'t,
         if places.len() == count_in(voices)
             && let Some(&place) = places.get(count_in(&voices[..at])).filter(|&&place| place >= start)
         {
-            let end = output.len().min(place + label.len() + 1);
+            let end =
+                memchr::memchr(b'\n', &output[place..]).map_or(output.len(), |length| place + length + 1);
             parts.push(Part { text: &output[start..place], voices: std::mem::take(&mut heard) });
             parts.push(Part { text: &output[place..end], voices: Vec::new() });
             start = end;
@@ -48,7 +49,8 @@ fn between_labels<'t, 'a>(output: &'t [u8], voices: &'a [Voice]) -> Vec<Part<'t,
 
 fn places_of(label: &str, output: &[u8]) -> Vec<usize> {
     let is_line = |&at: &usize| {
-        (at == 0 || output[at - 1] == b'\n') && output.get(at + label.len()).is_none_or(|&end| end == b'\n')
+        (at == 0 || output[at - 1] == b'\n')
+            && matches!(output[at + label.len()..], [] | [b'\n', ..] | [b'\r', b'\n', ..])
     };
     memchr::memmem::find_iter(output, label).filter(is_line).collect()
 }

@@ -12,7 +12,7 @@ use crate::filter::Recipe;
 /// Whether a whole result may gain anything, and the command can do with a pipe for its output.
 pub fn has_prospect(request: &Request, config: &Config, has_terminal: bool) -> bool {
     let site = Site { stdin_is_terminal: has_terminal, ..site(request, config) };
-    let Ok(Voices { voices, .. }) = voices::of(&request.input, request.cwd.as_deref(), &site) else {
+    let Ok(Voices { voices, .. }) = voices::of(request, request.cwd.as_deref(), &site) else {
         return false;
     };
     let may_gain = |voice: &Voice| match voice.source {
@@ -40,7 +40,7 @@ pub struct Follower {
 /// the model has some of it. After that only a poll is taken up, which shows itself at its second screen.
 pub fn follower(request: &Request, config: &Config, start: &[u8], is_shown: bool) -> Option<Follower> {
     let site = site(request, config);
-    let heard = voices::of(&request.input, request.cwd.as_deref(), &site).ok()?;
+    let heard = voices::of(request, request.cwd.as_deref(), &site).ok()?;
     let voices = Vec::from_iter(heard.voices.iter().filter(|it| !matches!(it.source, Source::Label(_))));
     let extent = voices.iter().map(|voice| voice.extent).max()?;
     let may_change = |voice: &&Voice| match voice.source {

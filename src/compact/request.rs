@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer};
 
+use crate::agent::Agent;
+use crate::bash::Dialect;
+
 /// The most that `rtk result` works on.
 pub const MOST_BYTES: usize = 64 << 20;
 
@@ -42,6 +45,8 @@ pub struct Request {
     /// The command's text, or the tool's arguments, one to a line.
     #[serde(deserialize_with = "or_default")]
     pub input: String,
+    /// The language of a command's text.
+    pub shell: Option<Dialect>,
     pub status: Option<i64>,
     pub cwd: Option<PathBuf>,
     /// A script of the model's may parse the output.
@@ -55,6 +60,13 @@ pub struct Request {
     /// The agent's name for this call.
     pub call: Option<String>,
     pub held: Option<Vec<String>>,
+}
+
+impl Request {
+    pub fn dialect(&self) -> Dialect {
+        let usual = || Agent::named(&self.agent)?.shell();
+        self.shell.or_else(usual).unwrap_or_else(|| Dialect::guess(&self.input))
+    }
 }
 
 fn or_default<'a, D: Deserializer<'a>, T: Deserialize<'a> + Default>(field: D) -> Result<T, D::Error> {

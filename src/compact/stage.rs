@@ -59,7 +59,7 @@ impl<'a> Stage<'a> {
 
     fn shell<'t>(&mut self, output: &'t [u8]) -> Result<(String, Vec<Piece<'t>>), Reason> {
         let site = Site { script_may_parse: self.request.script, ..Site::plain(self.config) };
-        let mut heard = voices::of(&self.request.input, self.folder, &site)?;
+        let mut heard = voices::of(self.request, self.folder, &site)?;
         if self.request.continues || was_cut(output) {
             heard.voices.iter_mut().for_each(|voice| voice.extent = voice.extent.max(Extent::Window));
         }

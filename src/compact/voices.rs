@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Choice, Filter, Reason, Site, Streams, choose};
+use super::{Choice, Filter, Reason, Request, Site, Streams, choose};
 use crate::bash::{self, Script, Simple, Sink, wrappers};
 use crate::call::tool_of;
 use crate::catalog::{self, Role, Treatment};
@@ -62,8 +62,8 @@ pub struct Voices {
     pub changes_folder: bool,
 }
 
-pub fn of(text: &str, folder: Option<&Path>, site: &Site) -> Result<Voices, Reason> {
-    let script = bash::parse(text).map_err(|_| Reason::Unparsed)?;
+pub fn of(request: &Request, folder: Option<&Path>, site: &Site) -> Result<Voices, Reason> {
+    let script = request.dialect().parse(&request.input).map_err(|_| Reason::Unparsed)?;
     if script.commands.len() > MOST_VOICES {
         return Err(Reason::Unparsed);
     }

@@ -21,6 +21,7 @@ mod recipe;
 mod recogniser;
 mod relative;
 mod repeats;
+mod returns;
 mod rules;
 mod severity;
 mod sink;

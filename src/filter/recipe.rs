@@ -76,6 +76,8 @@ impl From<&Treatment> for Recipe {
         }
         if plan.kind != Kind::Content {
             stages.push(Box::<Repeats>::default());
+        } else if !stages.is_empty() {
+            super::returns::hide_from(&mut stages);
         }
         if plan.verbose {
             stages.iter_mut().for_each(|stage| stage.be_verbose());

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::host::{Decision, Objection, Protocol, Request, guarded, protocol};
 use super::{agents, init};
 use crate::agent::Agent;
+use crate::bash::Dialect;
 use crate::config::Config;
 use crate::policy::prompts::{self, Approval};
 use crate::{policy, rewrite};
@@ -51,24 +52,26 @@ pub fn decide(request: &Request, hook_prompts: impl FnOnce() -> bool) -> Decisio
     let (text, config) = (&request.command, Config::load(&request.folder()));
     let has_rules = !config.permissions.deny.is_empty() || !config.permissions.ask.is_empty();
     // Only a move to another project could bring rules in.
-    if !has_rules && !["cd", "pushd", "-C"].iter().any(|word| text.contains(word)) {
+    if !has_rules && !["cd", "pushd", "-C", "-Location"].iter().any(|word| text.contains(word)) {
         return Decision::Pass;
     }
-    let judgement = policy::judge_text(text, &config);
+    let judgement = policy::judge_in(request.dialect(), text, &config);
     let Some(reason) = judgement.verdict.message() else { return Decision::Pass };
     if judgement.verdict.refuses() {
         return Decision::Deny(reason);
     }
     let can_prompt = request.payload["can_prompt"] != false && {
         let host = (agents::of(request.agent).host)(request);
-        let steps = rewrite::plan(text, &config).map(|plan| plan.steps).unwrap_or_default();
+        let steps =
+            rewrite::plan_in(request.dialect(), text, &config).map(|plan| plan.steps).unwrap_or_default();
         // In some agents a yes at a hook's prompt would override their own deny.
         if steps.iter().any(|step| host.objection(step) == Some(Objection::Denies)) {
             return Decision::Deny("The user's permission rules deny this command.".into());
         }
         host.can_prompt()
     };
-    if can_prompt && hook_prompts() {
+    // No hook is sure to be called for PowerShell.
+    if can_prompt && request.dialect() == Dialect::Bash && hook_prompts() {
         return Decision::Pass;
     }
     match prompts::seek(text, &judgement, &config, can_prompt) {

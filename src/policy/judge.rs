@@ -10,7 +10,7 @@ use super::git::alias::{self, Expansion};
 use super::git::{Git, push};
 use super::matching::{Subject, names_tool};
 use super::verdict::{Judgement, Verdict};
-use crate::bash::{self, Unparsed, scripts, wrappers};
+use crate::bash::{self, Dialect, Unparsed, scripts, wrappers};
 use crate::call::tool_of;
 use crate::config::{Config, Rule};
 
@@ -33,8 +33,12 @@ pub fn judge(words: &[String], config: &Config, scripts: Scripts) -> Judgement {
 
 /// Judges all of a bash text.
 pub fn judge_text(text: &str, config: &Config) -> Judgement {
+    judge_in(Dialect::Bash, text, config)
+}
+
+pub fn judge_in(dialect: Dialect, text: &str, config: &Config) -> Judgement {
     let mut judge = Judge::new(Scripts::Read);
-    judge.script(text, &[], config, 0);
+    judge.script(dialect, text, &[], config, 0);
     judge.found
 }
 
@@ -42,9 +46,13 @@ pub fn judge_text(text: &str, config: &Config) -> Judgement {
 /// language, so it is refused only if it has the name of a guarded tool.
 pub fn judge_unread(text: &str, cause: Unparsed, config: &Config) -> Verdict {
     let unquoted = text.replace(['"', '\'', '\\'], "");
-    let words: HashSet<_> = unquoted.split(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c)).collect();
+    // To PowerShell, a backslash parts folders and a backtick escapes.
+    let both = format!("{unquoted} {}", text.replace(['"', '\'', '`'], ""));
+    let typed: HashSet<_> = both.split(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c)).collect();
+    let others = typed.iter().flat_map(|&word| bash::spellings(&[word.into()])).flatten();
+    let words = Vec::from_iter(others.chain(typed.iter().map(|&word| word.into())));
     let is_named = || guards(config).any(|rule| words.iter().any(|word| names_tool(rule, word)));
-    if !matches!(cause, Unparsed::Syntax(_)) || is_named() {
+    if matches!(cause, Unparsed::TooLong | Unparsed::TooDeep | Unparsed::TooSlow) || is_named() {
         Verdict::unchecked(cause, config)
     } else {
         Verdict::Pass
@@ -103,6 +111,9 @@ impl Judge {
             return self.found.verdict.raise(Verdict::Unchecked(cause));
         }
         self.apply_rules(words, config, depth);
+        for spelling in bash::spellings(words) {
+            self.call(&spelling, config, depth);
+        }
         for inner in wrappers::inner(words) {
             self.call(&inner.call(words), config, depth + 1);
         }
@@ -113,6 +124,7 @@ impl Judge {
         if self.scripts == Scripts::Read || tool_of(&words[0]) == "git" {
             for script in scripts::inner(&words[0], &words[1..]) {
                 self.script(
+                    script.dialect,
                     &script.text,
                     words.get(script.args.end + 2..).unwrap_or_default(),
                     config,
@@ -157,7 +169,9 @@ impl Judge {
         for step in &steps {
             match step {
                 Expansion::Git(expanded) => subject.add_spelling(expanded),
-                Expansion::Shell { script, args } => self.script(script, args, config, depth + 1),
+                Expansion::Shell { script, args } => {
+                    self.script(Dialect::Bash, script, args, config, depth + 1)
+                }
             }
         }
         let is_open =
@@ -170,10 +184,12 @@ impl Judge {
     }
 
     /// `args` stand in for `$@` and `$1`.
-    fn script(&mut self, text: &str, args: &[String], config: &Config, depth: usize) {
-        let script = match bash::parse(text) {
+    fn script(&mut self, dialect: Dialect, text: &str, args: &[String], config: &Config, depth: usize) {
+        let script = match dialect.parse(text) {
             Ok(script) => script,
-            Err(cause) if depth == 0 => return self.found.verdict.raise(Verdict::unchecked(cause, config)),
+            Err(cause) if depth == 0 && dialect == Dialect::Bash => {
+                return self.found.verdict.raise(Verdict::unchecked(cause, config));
+            }
             Err(cause) => return self.found.verdict.raise(judge_unread(text, cause, config)),
         };
         let expand = |word: &bash::Word| match word.text.trim_matches(['$', '{', '}']) {

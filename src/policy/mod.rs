@@ -16,5 +16,5 @@ mod verdict;
 
 pub use course::Course;
 pub use enforce::{Outcome, enforce, seek_approval};
-pub use judge::{Scripts, is_near_a_rule, judge, judge_text, judge_unread};
+pub use judge::{Scripts, is_near_a_rule, judge, judge_in, judge_text, judge_unread};
 pub use verdict::{Judgement, Verdict};

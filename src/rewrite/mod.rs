@@ -1,4 +1,4 @@
-//! Bash text in, bash text out: `rtk` goes in front of the commands that it compacts or has rules for.
+//! Shell text in, shell text out: `rtk` goes in front of the commands that it compacts or has rules for.
 
 pub mod claude;
 pub mod explain;
@@ -6,13 +6,13 @@ mod functions;
 mod plan;
 mod step;
 
-pub use plan::{Rewrite, plan};
+pub use plan::{Rewrite, plan, plan_in};
 pub use step::{Prefix, Step, Why};
 
-use crate::bash::Unparsed;
-use crate::call::quote;
+use crate::bash::{Dialect, Unparsed};
+use crate::call::{quote, quote_for_powershell};
 use crate::config::Config;
-use crate::policy::Verdict;
+use crate::policy::{self, Verdict};
 use crate::rewrite::claude::{Rules, Ruling};
 
 /// What `rtk rewrite` says.
@@ -37,18 +37,25 @@ impl Answer {
 }
 
 pub fn answer(text: &str, config: &Config, host: &Rules) -> Answer {
-    plan(text, config).map_or_else(|cause| unread(cause, config), |plan| plan.answer(host))
+    plan(text, config)
+        .map_or_else(|cause| unread(Dialect::Bash, text, cause, config), |plan| plan.answer(host))
 }
 
-pub fn unread(cause: Unparsed, config: &Config) -> Answer {
-    Verdict::unchecked(cause, config)
-        .message()
-        .map_or(Answer::Unchanged, |it| Answer::HostDecides(refusal(&it)))
+pub fn unread(dialect: Dialect, text: &str, cause: Unparsed, config: &Config) -> Answer {
+    let verdict = match dialect {
+        Dialect::Bash => Verdict::unchecked(cause, config),
+        _ => policy::judge_unread(text, cause, config),
+    };
+    verdict.message().map_or(Answer::Unchanged, |it| Answer::HostDecides(refusal(dialect, &it)))
 }
 
 /// A plugin runs the original unless it is given another command, so this is one that only refuses.
-pub fn refusal(reason: &str) -> String {
-    format!("echo {} >&2; (exit 126)", quote(&format!("rtk: {reason}")))
+pub fn refusal(dialect: Dialect, reason: &str) -> String {
+    let message = format!("rtk: {reason}");
+    match dialect {
+        Dialect::PowerShell => format!("throw {}", quote_for_powershell(&message)),
+        _ => format!("echo {} >&2; (exit 126)", quote(&message)),
+    }
 }
 
 impl Rewrite {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::functions::Sourced;
 use super::step::{Scene, Step, Why};
 use crate::bash::wrappers::replaces_path;
-use crate::bash::{self, Simple, Unparsed};
+use crate::bash::{self, Dialect, Simple, Unparsed};
 use crate::call::quote;
 use crate::config::{self, Config};
 use crate::policy::{self, Course, Verdict, pass, person};
@@ -14,6 +14,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Rewrite {
     text: String,
+    dialect: Dialect,
     pub steps: Vec<Step>,
     /// Nothing runs or is written besides the steps as they read: no substitution, nothing uninspected.
     pub script_is_plain: bool,
@@ -22,8 +23,12 @@ pub struct Rewrite {
 }
 
 pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
+    plan_in(Dialect::Bash, text, config)
+}
+
+pub fn plan_in(dialect: Dialect, text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
     let start = Instant::now();
-    let script = bash::parse(text)?;
+    let script = dialect.parse(text)?;
     let mut course = Course::new(config, script.subshells);
     let mut redefined = script.functions;
     let (is_disabled, mut lost_rtk, mut lost_config) = (config::disabled(), false, false);
@@ -75,12 +80,14 @@ pub fn plan(text: &str, config: &Config) -> Result<Rewrite, Unparsed> {
     {
         last.guard_whole_text(verdict);
     }
-    let script_is_plain = !script.opaque
+    // PowerShell can do anything in an expression, with no command.
+    let script_is_plain = dialect == Dialect::Bash
+        && !script.opaque
         && !script.substitutes
         && !script.writes_file
         && !script.has_hidden_effects
         && redefined.is_empty();
-    Ok(Rewrite { text: text.into(), steps, script_is_plain, rtk: "rtk".into() })
+    Ok(Rewrite { text: text.into(), dialect, steps, script_is_plain, rtk: "rtk".into() })
 }
 
 /// Whether the command is in the script of one that rtk checks as a whole.
@@ -175,6 +182,10 @@ impl Rewrite {
         let Some(step) = asked.max_by_key(|step| step.verdict.strength()) else {
             return Ok(self.text.clone());
         };
+        // No second PowerShell is sure to be there, or to get the text's quotes unchanged.
+        if self.dialect == Dialect::PowerShell {
+            return Ok(super::refusal(self.dialect, &step.verdict.message().unwrap_or_default()));
+        }
         Ok(format!(
             "{}{} bypass bash -c {}",
             assignment(step)?.unwrap_or_default(),
@@ -189,7 +200,7 @@ impl Rewrite {
         let added: usize =
             insertions.iter().flat_map(|(_, words)| shlex::split(words)).map(|words| words.len()).sum();
         let before: usize = self.steps.iter().map(|step| count(&step.command)).sum();
-        bash::parse(text).is_ok_and(|script| {
+        self.dialect.parse(text).is_ok_and(|script| {
             script.commands.len() == self.steps.len()
                 && script.commands.iter().map(count).sum::<usize>() == before + added
         })

@@ -164,7 +164,7 @@ impl Step {
         let (start, words) = (target.start + skipped, &self.call[skipped..]);
         let program = &self.command.words[start];
         // `\git` and `"git"` ask for the plain tool, but a path may need quotes.
-        let is_plain = program.raw == program.text || program.text.contains('/');
+        let is_plain = !program.raw.contains(['\\', '"', '\'', '`']) || program.text.contains('/');
         let call = Call::from_words(words).filter(|_| is_plain && !is_own_command(&program.text))?;
         let is_excluded = skipped > 0 && policy::exclude::find(&self.call, config).is_some();
         // `| grep` and `| wc` have no paths to shorten, and a rewrite may cost a prompt.

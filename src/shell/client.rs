@@ -62,10 +62,8 @@ pub fn run(agent: &Client, run: Run) -> Result<Exit> {
         printer.note(&format!("nothing was run: {refusal}"));
         return Ok(end_here(agent, &name, caller, Exit::CANNOT_RUN, &mut printer));
     }
-    // The stage reads a command as bash.
-    if kind.or_else(|| Some(last_known(&agent.session, &name)?.shell)).unwrap_or_default() != Kind::Pwsh {
-        printer.expect(&order.command);
-    }
+    let shell = kind.or_else(|| Some(last_known(&agent.session, &name)?.shell)).unwrap_or_default();
+    printer.expect(&order.command, shell.language());
     if is_one_off() {
         return run_once(agent, order, caller, &mut printer);
     }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::bash::Dialect;
 use crate::compact::{self, Live, Request};
 use crate::filter::{Flow, Tick};
 use crate::reader::witness;
@@ -17,11 +18,12 @@ pub struct Held {
 
 impl Held {
     /// `None` where there is nothing to gain.
-    pub fn of(command: &[u8]) -> Option<Self> {
+    pub fn of(command: &[u8], shell: Dialect) -> Option<Self> {
         // With no `cwd`, as the shell's folder need not be its caller's.
         let request = Request {
             agent: witness::agent().unwrap_or_default().into(),
             input: str::from_utf8(command).ok()?.into(),
+            shell: Some(shell),
             script: witness::script_may_parse(),
             ..Request::default()
         };

@@ -9,6 +9,7 @@ use super::excerpt::Excerpt;
 use super::held::Held;
 use super::wire::{Outcome, Readers};
 use crate::Exit;
+use crate::bash::Dialect;
 use crate::reader::{self, Reader};
 use crate::sys::streams::{STDERR, STDOUT, Stream};
 
@@ -44,10 +45,11 @@ impl Printer {
     }
 
     /// Where the model reads it all, the output of `command` is compacted as a whole result.
-    pub fn expect(&mut self, command: &[u8]) {
+    pub fn expect(&mut self, command: &[u8], shell: Dialect) {
         let is_person = STDOUT.is_terminal() && !reader::is_model(STDOUT);
-        self.held =
-            (self.readers.compact && self.readers.merged && !is_person).then(|| Held::of(command)).flatten();
+        self.held = (self.readers.compact && self.readers.merged && !is_person)
+            .then(|| Held::of(command, shell))
+            .flatten();
     }
 
     pub fn output(&mut self, fd: Stream, bytes: &[u8]) -> io::Result<()> {

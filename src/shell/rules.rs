@@ -24,9 +24,9 @@ pub fn check(order: &mut Order, session: &Name, caller: &Path) -> Result<(), Str
     config.folder = folder;
 
     let text = String::from_utf8_lossy(&order.command);
-    let is_foreign = kind != Kind::Bash && matches!(bash::parse(&text), Err(Unparsed::Syntax(_)));
+    let is_foreign = kind == Kind::Zsh && matches!(bash::parse(&text), Err(Unparsed::Syntax(_)));
     let script = if is_foreign { as_bash(&text) } else { text.to_string() };
-    let judgement = policy::judge_text(&script, &config);
+    let judgement = policy::judge_in(kind.language(), &script, &config);
     let Verdict::Ask(rule) = &judgement.verdict else {
         return judgement.verdict.message().map_or(Ok(()), Err);
     };
@@ -43,7 +43,7 @@ fn as_bash(text: &str) -> String {
     split_blindly(text).into_iter().map(|command| format!("env {}\n", words(command))).collect()
 }
 
-/// For PowerShell, and for text that is not bash: every stretch between separators counts as a command,
+/// For text that cannot be read: every stretch between separators counts as a command,
 /// inside quotes too. That asks about too much rather than too little.
 pub fn split_blindly(text: &str) -> Vec<Simple> {
     let word =

@@ -35,7 +35,7 @@ static BLOCKS: [Block; 6] = [
     Block { recogniser: "paths", first: PATH, further: PATH },
 ];
 const MATCH: &str = r"^(([A-Z]:)?[^\s:]+[:-])?\d+[:-]|^--$";
-const PATH: &str = r"^[^\s:]*/[^\s:]+$";
+const PATH: &str = r"^([A-Z]:)?[^\s:]*[/\\][^\s:]+$";
 
 impl Block {
     pub fn of(recognisers: &[&str]) -> Option<&'static Self> {
@@ -50,7 +50,8 @@ impl Block {
     /// How many of `lines` it takes, if the first begins it.
     pub fn length(&self, lines: &[&[u8]]) -> Option<usize> {
         let [first, further] = [self.first, self.further].map(pattern::shared);
-        let mut texts = lines.iter().map(|line| line.strip_suffix(b"\n").unwrap_or(line));
+        let mut texts =
+            lines.iter().map(|line| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line));
         first.is_match(texts.next()?).then(|| 1 + texts.take_while(|text| further.is_match(text)).count())
     }
 }

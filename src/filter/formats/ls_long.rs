@@ -40,7 +40,8 @@ impl<'a> Entry<'a> {
         let shape = crate::pattern!(
             r"^([-dlps][-rwxsStT]{9}[.+@]?) +(\d+) ([^ ]+) +([^ ]+) +([\d.,]+[BKMGTP]?) ([A-Z][a-z]{2}) +(\d+) +([\d:]{4,5}) (.+)$"
         );
-        let (_, [mode, links, user, group, size, month, day, time, name]) = shape.captures(text)?.extract();
+        let Some(found) = shape.captures(text) else { return Self::of_child_item(text) };
+        let (_, [mode, links, user, group, size, month, day, time, name]) = found.extract();
         Some(Self {
             mode,
             links,
@@ -49,6 +50,17 @@ impl<'a> Entry<'a> {
             date: [month, day, time].join(&b' '),
             name,
         })
+    }
+
+    /// A row of `Get-ChildItem`. On Windows it has no owner, and a folder has blanks for a size, more than
+    /// stand before any number.
+    fn of_child_item(text: &'a [u8]) -> Option<Self> {
+        let shape = crate::pattern!(
+            r"^([-dl][-a-zST]{4,9}) +((?:[^ ]+ [^ ]+ +)??)(\d+[-./]\d+[-./]\d+ +\d+[:.]\d\d(?: [AP]M)?)( {1,14}\d+| {15,}) ([^ ].*)$"
+        );
+        let (_, [mode, owner, date, size, name]) = shape.captures(text)?.extract();
+        let tidy = |field: &[u8]| words(&Vec::from_iter(field.split(|&byte| byte == b' ')));
+        Some(Self { mode, links: b"", owner: tidy(owner), size: tidy(size), date: tidy(date), name })
     }
 
     fn is_folder(&self) -> bool {

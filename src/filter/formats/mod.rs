@@ -3,6 +3,7 @@
 mod actions;
 mod bare_matches;
 mod block;
+mod child_items;
 mod columns;
 mod diff;
 mod findings;
@@ -38,6 +39,7 @@ pub fn compiled(name: &str) -> Option<Box<dyn Recogniser>> {
         "annotated-findings" => Box::<findings::Annotated>::default(),
         "bare-matches" => Box::<bare_matches::BareMatches>::default(),
         "changed-rows" => Box::<watch::Rows>::default(),
+        "child-items" => Box::<child_items::ChildItems>::default(),
         "columns" => Box::<columns::Columns>::default(),
         "diff" => Box::new(diff::Diff::new(diff::Context::Trimmed)),
         "diff-with-context" => Box::new(diff::Diff::new(diff::Context::Whole)),

@@ -1,5 +1,6 @@
 //! What to do with one command, whatever the agent's protocol.
 
+use crate::bash::Dialect;
 use crate::config::Config;
 use crate::integrations::host::{Decision, Host, Objection, Permit, Request};
 use crate::integrations::{agents, carrier, check};
@@ -18,7 +19,7 @@ pub fn decide_without_prompt(request: &Request) -> Decision {
 pub fn decide_unable_to_block(request: &Request) -> Option<String> {
     let case = match Case::open(request) {
         Ok(case) => case,
-        Err(Decision::Deny(reason)) => return Some(rewrite::refusal(&reason)),
+        Err(Decision::Deny(reason)) => return Some(rewrite::refusal(request.dialect(), &reason)),
         Err(_) => return None,
     };
     match case.decide(false) {
@@ -37,6 +38,10 @@ struct Case<'a> {
 impl<'a> Case<'a> {
     /// Decides at once when rtk has no part in the command, which spares reading the agent's rules.
     fn open(request: &'a Request) -> Result<Self, Decision> {
+        // A rewrite would escape the agent's rules for PowerShell, which are not read.
+        if request.dialect() == Dialect::PowerShell {
+            return Err(check::decide(request, || false));
+        }
         let config = Config::load(&request.folder());
         let mut plan = rewrite::plan(&request.command, &config).map_err(|cause| {
             Verdict::unchecked(cause, &config).message().map_or(Decision::Pass, Decision::Deny)

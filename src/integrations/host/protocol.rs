@@ -5,6 +5,9 @@ use std::io::{BufRead, Read};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Request;
+use crate::bash::Dialect;
+
 const MAX_BYTES: u64 = 16 << 20;
 
 pub struct Protocol {
@@ -47,6 +50,15 @@ impl Protocol {
         let is_after = payload["hook_event_name"].as_str().is_some_and(|event| event.starts_with("Post"));
         let is_shell = self.tools.contains(&payload.pointer(tool)?.as_str()?) && input[key].is_string();
         (is_shell && !is_after).then_some(input)
+    }
+}
+
+impl Request {
+    /// The language of the command.
+    pub fn dialect(&self) -> Dialect {
+        let mut names = ["tool_name", "toolName"].iter().filter_map(|key| self.payload[key].as_str());
+        let named = names.any(|name| name.eq_ignore_ascii_case("powershell")).then_some(Dialect::PowerShell);
+        named.or(self.agent.shell()).unwrap_or_default()
     }
 }
 

@@ -6,8 +6,7 @@ mod settings;
 use std::path::{Path, PathBuf};
 
 use crate::agent::Agent;
-use crate::bash::Simple;
-use crate::bash::wrappers;
+use crate::bash::{Dialect, Simple, wrappers};
 use crate::call::tool_of;
 use crate::catalog::Passage;
 use crate::policy::matching::{Subject, absolute, glob};
@@ -32,6 +31,7 @@ pub enum Ruling {
 pub struct Rules {
     folder: PathBuf,
     commands: Vec<(Ruling, String)>,
+    powershell_commands: Vec<(Ruling, String)>,
     /// Patterns of absolute paths.
     reads: Vec<(Ruling, String)>,
     /// Prefixes of the commands that Claude runs outside its sandbox.
@@ -47,6 +47,14 @@ impl Rules {
     /// Adds a rule as Claude writes it: `Bash(git push:*)`, `Read(./.env)`.
     pub fn add(&mut self, verdict: Ruling, rule: &str) {
         self.add_from(verdict, rule, &self.folder.clone());
+    }
+
+    /// Claude has other rules for its PowerShell tool.
+    pub fn for_dialect(mut self, dialect: Dialect) -> Self {
+        if dialect == Dialect::PowerShell {
+            self.commands = std::mem::take(&mut self.powershell_commands);
+        }
+        self
     }
 
     pub fn restricts_reading(&self) -> bool {
@@ -102,6 +110,7 @@ impl Rules {
             rule.strip_suffix(')').and_then(|rule| rule.split_once('(')).unwrap_or((rule, "*"));
         match tool {
             "Bash" => self.commands.push((verdict, pattern.replace("\\(", "(").replace("\\)", ")"))),
+            "PowerShell" => self.powershell_commands.push((verdict, pattern.into())),
             "Read" if verdict != Ruling::Allow => {
                 let path = match pattern.strip_prefix('/') {
                     Some(rest) => root.join(rest),

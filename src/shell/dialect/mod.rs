@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::exports::{self, Change, Variables};
+use crate::bash;
 use crate::call::quote_for_powershell;
 use crate::sys::{os_string, process};
 
@@ -21,6 +22,13 @@ pub enum Kind {
     Bash,
     Zsh,
     Pwsh,
+}
+
+impl Kind {
+    /// What rtk reads its commands as.
+    pub fn language(self) -> bash::Dialect {
+        if self == Kind::Pwsh { bash::Dialect::PowerShell } else { bash::Dialect::Bash }
+    }
 }
 
 impl Default for Kind {

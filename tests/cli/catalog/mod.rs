@@ -6,6 +6,7 @@ pub mod fixture;
 mod formats;
 mod fragments;
 mod languages;
+mod line_ends;
 mod long_output;
 mod operations;
 mod plans;

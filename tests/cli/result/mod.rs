@@ -3,6 +3,7 @@
 mod files;
 mod folding;
 mod layout;
+mod powershell;
 mod properties;
 mod request;
 mod voices;

@@ -4,6 +4,7 @@ mod ask;
 mod config_files;
 mod explain;
 mod in_doubt;
+mod powershell;
 mod pushes;
 mod reach;
 mod rewrites;

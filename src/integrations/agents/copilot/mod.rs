@@ -35,9 +35,9 @@ pub const COPILOT: Integration = Integration {
                     "modifiedArgs": reply.input,
                 })
             },
-            ..Protocol::claudes(&["bash"])
+            ..Protocol::claudes(&["bash", "powershell"])
         },
-        Protocol::claudes(&["Bash", "bash", "runTerminalCommand", "run_in_terminal"]),
+        Protocol::claudes(&["Bash", "bash", "powershell", "runTerminalCommand", "run_in_terminal"]),
     ],
     host,
     carrier: Some(Carrier {

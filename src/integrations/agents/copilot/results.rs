@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 use crate::agent::Agent;
+use crate::bash::Dialect;
 use crate::compact::{Request, Tool};
 use crate::integrations::results::{Place, ResultHook, Shorten, request};
 use crate::integrations::settings::Edits;
@@ -20,7 +21,7 @@ fn edit(plan: &mut Edits, place: &Place) -> Result<()> {
 
 fn answer(payload: &Value, shorten: Shorten) -> Option<Value> {
     let tool = match payload["toolName"].as_str()? {
-        "bash" => Tool::Bash,
+        "bash" | "powershell" => Tool::Bash,
         "view" => Tool::Read,
         "grep" | "rg" => Tool::Grep,
         "glob" => Tool::Glob,
@@ -41,6 +42,7 @@ fn answer(payload: &Value, shorten: Shorten) -> Option<Value> {
     let status = note.rsplit_once("exit code ").and_then(|(_, code)| code.trim_end_matches('>').parse().ok());
     let request = Request {
         status,
+        shell: (payload["toolName"] == "powershell").then_some(Dialect::PowerShell),
         continues: tool == Tool::Bash && status.is_none(),
         ..request(Agent::Copilot, tool, &arguments, &payload["cwd"])
     };
