@@ -81,22 +81,17 @@ function Install-Rtk {
     }
     "$version is ready."
     if ((Get-Command rtk -ErrorAction Ignore).Source -ne $rtk) { "Put $bin first on your PATH." }
-    'To give it to your agents: rtk shim install --agent all'
+    'To give it to your agents: rtk install'
 }
 
 function Uninstall-Rtk {
     if (Test-Ours) {
-        foreach ($agent in -split 'claude codex copilot cursor droid gemini hermes omp opencode pi trae vibe') {
-            & $rtk init --global --agent $agent --uninstall | Where-Object { $_ -notlike 'Nothing to*' }
-        }
-        & $rtk shim uninstall --agent all
-        & $rtk shim uninstall
-        & $rtk purge --keep-journal
-        if ($LASTEXITCODE) { throw 'recorded output is left, so rtk stays; mend the above and try again' }
+        & $rtk uninstall
+        if ($LASTEXITCODE) { throw 'something is left, so rtk stays; mend the above and try again' }
         Remove-Installed
         "Removed $rtk"
     }
-    'Your config and statistics stay. docs/windows.md says where they are.'
+    'Your config and statistics stay. They are in %APPDATA%\rtk and %LOCALAPPDATA%\rtk.'
 }
 
 try {

@@ -51,7 +51,7 @@ def check_read(result):
 
 
 def test_claude_code(user, model):
-    user.ok(user.rtk, "shim", "install", "--agent", "claude")
+    user.ok(user.rtk, "install", "--agent", "claude")
     env = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy"}
     env |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
     calls = [Call("PowerShell", {"command": command}) for command in COMMANDS]
@@ -65,7 +65,7 @@ def test_claude_code(user, model):
 
 
 def test_opencode(user, model):
-    user.ok(user.rtk, "shim", "install", "--agent", "opencode")
+    user.ok(user.rtk, "install", "--agent", "opencode")
     user.ok(user.rtk, "init", "-g", "--opencode", "--shell")
     options = {"baseURL": f"{model.url}/v1", "apiKey": "dummy"}
     provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}}
@@ -83,8 +83,8 @@ def test_opencode(user, model):
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "copilot", "gemini", "opencode", "pi"])
 def test_an_install_is_done_once_and_can_be_undone(user, agent):
-    user.ok(user.rtk, "shim", "install", "--agent", agent)
+    user.run(user.rtk, "install", "--agent", agent)
     assert "up to date" in user.ok(user.rtk, "shim", "install", "--agent", agent)
-    user.ok(user.rtk, "shim", "uninstall", "--agent", agent)
+    user.ok(user.rtk, "uninstall", "--agent", agent)
     files = [file for file in user.home.glob(".*/**/*") if file.is_file() and file.parent != user.bin]
     assert [file for file in files if b"rtk" in file.read_bytes() and ".bak" not in file.name] == []

@@ -34,5 +34,5 @@ def test_the_line_for_a_profile_puts_the_links_first(user):
 
 
 def test_the_doctor_finds_no_fault_after_an_install(user):
-    user.ok(user.rtk, "shim", "install", "--agent", "claude")
+    user.ok(user.rtk, "install", "--agent", "claude")
     user.ok(user.rtk, "doctor")

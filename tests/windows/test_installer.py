@@ -28,7 +28,7 @@ def test_it_replaces_a_running_rtk_and_removes_all_again(user, archive):
         ran = installer(user, archive.name)
     assert (ran.code, running.result().code) == (0, 0), ran
     assert (user.bin / "rtk.exe").read_bytes().endswith(b"released")
-    user.ok(user.rtk, "shim", "install", "--agent", "opencode")
+    user.ok(user.rtk, "install", "--agent", "opencode")
     ran = installer(user, "-Uninstall")
     assert ran.code == 0, ran
     assert list(user.bin.iterdir()) == list(user.home.glob(".config/**/*.ts")) == []

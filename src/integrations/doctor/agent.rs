@@ -82,6 +82,10 @@ fn with_carrier(agent: Agent) -> Result<Check> {
     if let Some(obstacle) = carrier::obstacle(agent)? {
         return Ok(Check::broken(name, obstacle.why, obstacle.fix));
     }
+    if crate::sys::process::POWERSHELL_IS_USUAL {
+        crate::links::for_path(&resolve::search_path())?;
+        return Ok(Check::ok(name, "command output is compacted, and rules are checked"));
+    }
     let login = carrier::of(agent)?.login;
     let (flags, script) = match login {
         Login::Merges(command) => ("-lc", command.into()),
