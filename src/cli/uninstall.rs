@@ -24,12 +24,12 @@ pub fn run(Args { choice }: Args) -> Result<Exit> {
     let agents = Agent::ALL.into_iter().filter(|&agent| choice.is_all() || choice.names(agent));
     let mut steps: Vec<Result<Option<String>>> = agents.map(|agent| remove_from(agent, dry_run)).collect();
     if choice.is_all() {
+        steps.push(remove_links(dry_run));
         let verb = if dry_run { "Would delete" } else { "Deleted" };
         for record in recorded::list().iter().filter(|record| record.what != recorded::JOURNAL) {
             let deleted = if dry_run { Ok(()) } else { record.delete() };
             steps.push(deleted.map(|()| Some(format!("{verb} {}.", record.what))));
         }
-        steps.push(remove_links(dry_run));
     }
     let (mut report, mut exit) = (String::new(), Exit::SUCCESS);
     for step in steps {
@@ -56,10 +56,10 @@ fn remove_from(agent: Agent, dry_run: bool) -> Result<Option<String>> {
     }
     let changes = plan.apply()?;
     changes.iter().filter(|change| change.backup.is_some()).for_each(warn);
-    for file in install::left_behind(agent) {
+    if let Some(file) = install::left_behind(agent) {
         let left =
             Error::new(format!("{} was edited after the install, and still names rtk", file.display()));
-        warn(left.hint("delete rtk's entries there"));
+        return Err(left.hint("mend it if it has a mistake and retry, or delete rtk's entries there"));
     }
     Ok((!changes.is_empty()).then(|| format!("{name:<11} rtk is removed")))
 }

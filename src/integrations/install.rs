@@ -51,19 +51,29 @@ pub fn best(agent: Agent, installed: &[Installed]) -> Result<Edits> {
 
 /// Takes out all that rtk has put in the agent's folder, and in projects.
 pub fn removal(agent: Agent) -> Result<Edits> {
-    let integration = agents::of(agent);
-    let mut plan =
-        if integration.carrier.is_some() { links(agent, false)? } else { Edits::uninstall("init") };
+    let (integration, recorded) = (agents::of(agent), recorded(agent));
+    let mut plan = Edits::uninstall("init");
+    if integration.carrier.is_some() {
+        match links(agent, false) {
+            Ok(links) => plan = links,
+            Err(error) if carrier::folder(agent)?.exists() => return Err(error),
+            Err(_) => {}
+        }
+    }
+    // A file that cannot be read must not keep the other parts. If rtk wrote to it, `left_behind` names it.
+    let mut remove = |part: &dyn Fn(&mut Edits) -> Result<()>| {
+        part(&mut Edits::uninstall("")).map_or(Ok(()), |()| part(&mut plan))
+    };
     if !matches!(integration.scope, Scope::Project(_)) {
-        init::plan(&mut plan, agent, everything(true))?;
+        remove(&|plan| init::plan(plan, agent, Options { instructions: false, ..everything(true) }))?;
+        remove(&|plan| init::plan(plan, agent, Options { hook_by_hand: true, ..everything(true) }))?;
     }
     if let Some(results) = &integration.results {
-        results.plan(&mut plan, &Place::of_user(agent)?, || false)?;
+        remove(&|plan| results.plan(plan, &Place::of_user(agent)?, || false))?;
     }
     if agent == Agent::OpenCode {
-        shell_tool::plan(&mut plan, true)?;
+        remove(&|plan| shell_tool::plan(plan, true))?;
     }
-    let recorded = recorded(agent);
     if matches!(integration.scope, Scope::Project(_) | Scope::Either(_)) {
         let here = project().ok().filter(|here| !files_in(agent, here).is_empty());
         let elsewhere = recorded.iter().filter_map(|(file, _)| {
@@ -81,12 +91,10 @@ pub fn removal(agent: Agent) -> Result<Edits> {
     Ok(plan)
 }
 
-/// After a removal: the files that rtk wrote to, could not restore, and that still name it.
-pub fn left_behind(agent: Agent) -> Vec<PathBuf> {
-    let mut left: Vec<PathBuf> = recorded(agent).into_iter().map(|(file, _)| file).collect();
-    left.dedup();
-    left.retain(|file| files::read_text(file).is_ok_and(|text| text.contains("rtk")));
-    left
+/// After a removal: a file that rtk wrote to and could not restore, and that still names it.
+pub fn left_behind(agent: Agent) -> Option<PathBuf> {
+    let mut files = recorded(agent).into_iter().map(|(file, _)| file);
+    files.find(|file| files::read_text(file).is_ok_and(|text| text.contains("rtk")))
 }
 
 fn everything(global: bool) -> Options {

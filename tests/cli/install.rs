@@ -96,6 +96,21 @@ fn one_agent_is_removed_alone_and_one_bad_file_stops_no_other() {
 }
 
 #[test]
+fn a_broken_file_stops_an_uninstall_only_if_rtk_is_in_it() {
+    let sandbox = with_settings();
+    sandbox.write(sandbox.home.join(".claude/CLAUDE.md"), b"caf\xe9");
+    sandbox.write(sandbox.home.join(".trae/hooks.json"), "{");
+    let before = snapshot(&sandbox);
+    run(&sandbox, "rtk install --agent claude,cursor && echo '}' >>~/.cursor/hooks.json").ok();
+    let ran = run(&sandbox, "rtk uninstall");
+    assert!(ran.code() == 1 && ran.stderr.lines().count() == 1 && ran.stderr.contains(".cursor/hooks.json"), "{ran:?}");
+    let file = sandbox.home.join(".cursor/hooks.json");
+    sandbox.write(&file, sandbox.read(&file).strip_suffix("}\n").unwrap());
+    run(&sandbox, "rtk uninstall").ok();
+    assert_eq!(snapshot(&sandbox), before);
+}
+
+#[test]
 fn an_install_renews_hooks_and_adds_no_part_that_was_left_out() {
     let sandbox = Sandbox::new();
     run(&sandbox, "rtk init -g --hook-only && rtk init -g --opencode --shell --no-dock").ok();

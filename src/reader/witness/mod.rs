@@ -1,7 +1,7 @@
 //! Recognises a known agent's tool channel where no stamp names it.
 //!
 //! A false "model" corrupts data and a false "unknown" only costs tokens, so every doubt is unknown.
-//! `docs/agents.md` lists the rules.
+//! `CONTRIBUTING.md` lists the rules.
 
 mod internal;
 mod lineage;
