@@ -20,7 +20,7 @@ fn the_last_install_to_go_takes_the_result_hook_along() {
         for [first, last] in [[0, 1], [1, 0]] {
             let sandbox = Sandbox::new();
             install(&sandbox, agent);
-            assert!(!sandbox.rtk(&["init", "--show"]).ok().starts_with(agent));
+            assert_eq!(sandbox.rtk(&["init", "--show"]).ok().lines().count(), 1, "no hook of `rtk init`");
             sandbox.rtk(&["init", "-g", "--agent", agent]).ok();
             sandbox.rtk(removals[first]).ok();
             assert!(sandbox.home.join(file).is_file(), "{agent}");
