@@ -103,7 +103,10 @@ fn a_broken_file_stops_an_uninstall_only_if_rtk_is_in_it() {
     let before = snapshot(&sandbox);
     run(&sandbox, "rtk install --agent claude,cursor && echo '}' >>~/.cursor/hooks.json").ok();
     let ran = run(&sandbox, "rtk uninstall");
-    assert!(ran.code() == 1 && ran.stderr.lines().count() == 1 && ran.stderr.contains(".cursor/hooks.json"), "{ran:?}");
+    assert!(
+        ran.code() == 1 && ran.stderr.lines().count() == 1 && ran.stderr.contains(".cursor/hooks.json"),
+        "{ran:?}"
+    );
     let file = sandbox.home.join(".cursor/hooks.json");
     sandbox.write(&file, sandbox.read(&file).strip_suffix("}\n").unwrap());
     run(&sandbox, "rtk uninstall").ok();
