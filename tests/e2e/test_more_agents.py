@@ -5,7 +5,7 @@ import re
 
 import pytest
 from harness import AGENTS, Call, Gemini
-from harness.more_agents import MORE_AGENTS, Droid, NewPi, Vibe, type_into_shell
+from harness.more_agents import MORE_AGENTS, Droid, Kilo, NewPi, Vibe, type_into_shell
 from shapes import ADVICE, is_compact
 from test_rules import ACTIVATE, DENIED, RULES, approve, guard
 
@@ -61,9 +61,19 @@ def test_what_ran_unasked_still_does(world, name):
     agent = MORE_AGENTS[name](world)
     world.rtk("install", "--agent", name)
     (status,) = agent.run(
-        ["git status"], flags=["--allowed-tools", "Bash(git status)"] * (name == "qwen")
+        ["git status"], flags=["--allowed-tools", "run_shell_command(git status)"] * (name == "qwen")
     ).results
     assert is_compact(status) and "git restore" not in status, status
+
+
+def test_kilo_shortens_reads_and_folds_repeats(world):
+    kilo = Kilo(world)
+    world.rtk("install", "--agent", "kilo")
+    file = world.write("long.txt", "".join(f"line {number} of a long file\n" for number in range(90)))
+    world.write("show", "#!/bin/sh\nhead -50 long.txt\n", executable=True)
+    read, first, again = kilo.run([Call("read", {"filePath": str(file)}), "./show", "./show"]).results
+    assert "line 45 of" in read and "\n46: " not in read, read
+    assert "line 45 of" in first and "line 45 of" not in again, again
 
 
 def test_droids_own_hooks_stay_and_init_needs_no_permission(world):
