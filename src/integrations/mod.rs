@@ -8,7 +8,6 @@ pub mod hook;
 mod host;
 pub mod init;
 pub mod install;
-mod launcher;
 mod probe;
 pub mod results;
 mod scripts;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::launcher::Launcher;
 use super::{Carrier, Check, Integration, Login, PLAIN, Scope};
 use crate::agent::Agent;
 use crate::integrations::host::{self, Protocol};
-use crate::integrations::launcher::Launcher;
 use crate::integrations::scripts::{Scripts, is_ours};
 use crate::integrations::settings::{Edits, Markers};
 use crate::{Result, files};

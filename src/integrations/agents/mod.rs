@@ -12,6 +12,7 @@ mod gemini;
 mod grok;
 mod hermes;
 mod kilo;
+mod launcher;
 pub mod opencode;
 mod pi;
 mod qwen;

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::launcher::Launcher;
 use super::{Carrier, Check, Integration, Login, Obstacle, Scope};
 use crate::agent::Agent;
 use crate::integrations::host::{Protocol, Reply};
-use crate::integrations::launcher::Launcher;
 use crate::integrations::scripts::{COMMAND, Previous, Scripts, exported, has_block, is_ours};
 use crate::integrations::settings::{Edits, Markers};
 use crate::integrations::setup::{Setup, instruct};

@@ -3,15 +3,15 @@
 
 use std::path::PathBuf;
 
-use super::agents::Obstacle;
-use super::scripts::{Scripts, exported, has_block};
-use super::settings::{Edits, Markers};
-use super::user_shell;
+use super::Obstacle;
 use crate::agent::Agent;
+use crate::integrations::scripts::{Scripts, exported, has_block};
+use crate::integrations::settings::{Edits, Markers};
+use crate::integrations::user_shell;
 use crate::sys::process;
 use crate::{Result, paths};
 
-const SCRIPT: (&str, &str) = ("launcher.sh", include_str!("../../hooks/carrier/launcher.sh"));
+const SCRIPT: (&str, &str) = ("launcher.sh", include_str!("../../../hooks/carrier/launcher.sh"));
 
 pub struct Launcher {
     pub agent: Agent,
