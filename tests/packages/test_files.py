@@ -77,8 +77,7 @@ def test_macos_gets_a_signed_arm64_program_that_needs_only_the_system(tmp_path):
     # Apple's processors run nothing unsigned.
     assert "LC_CODE_SIGNATURE" in headers
     assert {name.rpartition("/")[0] for name in re.findall(r" name (\S+)", headers)} == {"/usr/lib"}
-    major, minor = re.search(r"minos (\d+)\.(\S+)", headers).groups()
-    assert wheel.name.endswith(f"-macosx_{int(major) + (minor != '0')}_0_arm64.whl")
+    assert "minos 11.0\n" in headers and wheel.name.endswith("-macosx_11_0_arm64.whl")
 
 
 def test_windows_gets_a_zip_and_an_exe(tmp_path):
