@@ -9,7 +9,12 @@ from wine import CACHE, User, recorded
 
 RAW, COMPACT = (text.decode().strip() for text in recorded("git/status"))
 READ = "".join(f"line {number}\n" for number in range(1, 301))
-COMMANDS = ["git status", "git status | Set-Content piped.txt", "git push", "pwsh -NoProfile -File push.ps1"]
+COMMANDS = [
+    "git status",
+    "git status | Set-Content piped.txt",
+    "foreach ($x in 1) { Git.exe push }",
+    "pwsh -NoProfile -File push.ps1",
+]
 
 
 @pytest.fixture
