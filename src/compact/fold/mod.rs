@@ -16,7 +16,7 @@ use crate::filter::{Archive, Span};
 use crate::store::conversation::{Conversation, MOST_LINES, Shown, hash};
 
 /// Within one result, a shorter repeat is likely to be chance.
-const LEAST_ABOVE: usize = 8;
+const LEAST_ABOVE: usize = 5;
 
 type Gap = (Range<usize>, Seen);
 

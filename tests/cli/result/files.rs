@@ -44,6 +44,7 @@ fn whatever_prints_a_file_leaves_it_whole() {
         "ssh host cat f",
         "docker exec --unheard-of value web cat f",
         "wsl cat f",
+        "unheard-of-launcher cat f",
         "gh api repos/o/r/contents/f --jq .content | base64 -d",
         "text=$(cat f); echo \"$text\"",
         "while read -r line; do echo \"$line\"; done <f",

@@ -18,6 +18,7 @@ fn a_log_is_filtered_however_its_tool_is_reached() {
         "docker exec -w /shop -e CI=1 web cargo test",
         "docker compose run --rm web sh -c 'cargo test'",
         "kubectl exec web -c app -- cargo test",
+        "wsl -d Debian -e sh -c 'cd shop && cargo test | tail -99'",
         "./run-all-checks",
     ] {
         let text = shown(command, &test_log());
