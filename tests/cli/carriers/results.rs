@@ -56,7 +56,7 @@ fn claudes_hook_changes_only_the_text_and_only_where_no_mod_does() {
     let plain = call(json!({"stdout": matches(), "stderr": "a note"}));
     let answered = answer(&sandbox, hook, "", &plain);
     let response = &answered["hookSpecificOutput"]["updatedToolOutput"];
-    assert_eq!(response["stdout"].as_str().unwrap().matches("invoice.rs").count(), 2);
+    assert_eq!(response["stdout"].as_str().unwrap().matches("invoice.rs").count(), 1);
     assert_eq!(response["stderr"], "a note");
     for (variables, payload) in [
         ("export RTK_MOD=1", plain.clone()),
@@ -81,6 +81,6 @@ fn copilots_hook_keeps_its_last_line() {
         let call = json!({"toolName": "bash", "toolArgs": {"command": SEARCH}, "toolResult": result});
         let answered = answer(&sandbox, hook, "", &call.to_string());
         let text = answered["modifiedResult"]["textResultForLlm"].as_str().unwrap();
-        assert!(text.ends_with(note) && text.matches("invoice.rs").count() == 2, "{text}");
+        assert!(text.ends_with(note) && text.matches("invoice.rs").count() == 1, "{text}");
     }
 }

@@ -99,7 +99,8 @@ fn a_call_that_a_shim_reaches_is_left_to_it() {
     let check = |command| sandbox.rtk(&["hook", "check", command]).stdout;
     assert_eq!(check("git push"), "");
     assert_eq!(check(".venv/bin/pytest"), "rtk .venv/bin/pytest\n");
-    assert_eq!(check(". .venv/bin/activate && pytest"), ". .venv/bin/activate && rtk pytest\n");
+    // The links go first again after an activation.
+    assert_eq!(check(". .venv/bin/activate && pytest"), "");
 }
 
 #[test]
