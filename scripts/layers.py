@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks src/ against docs/architecture.md: imports point down, no folder has a circle, only sys/ knows the system."""
+"""Checks that imports in src/ point down, no folder has a circle, and only sys/ knows the system."""
 
 import graphlib
 import re
@@ -30,7 +30,9 @@ LAYERS = [
 SHARED = {"catalog", "agent", "run"}
 DEPTH = {name: depth for depth, row in enumerate(LAYERS) for name in row.split()}
 
-SYSTEM = re.compile(r"\b(?:libc|rustix|os::unix|os::fd|cfg!?\((?:not\(|any\(|all\()*(?:unix|windows|target_os))\b")
+SYSTEM = re.compile(
+    r"\b(?:libc|rustix|os::unix|os::fd|cfg!?\((?:not\(|any\(|all\()*(?:unix|windows|target_os))\b"
+)
 UNIT_TESTS = re.compile(r"^#\[cfg\(test\)\]\n.*", re.MULTILINE | re.DOTALL)
 COMMENT = re.compile(r"^\s*//.*", re.MULTILINE)
 USE = re.compile(r"^\s*(?:pub\S* )?use ([^;]+);", re.MULTILINE)
@@ -87,7 +89,9 @@ def imports(modules: dict[Module, str]) -> Iterator[tuple[Module, Module]]:
 def problems(modules: dict[Module, str]) -> Iterator[str]:
     siblings: dict[str, set[str]] = defaultdict(set)
     for user, used in sorted(set(imports(modules))):
-        fork = next((at for at, (one, other) in enumerate(zip(user, used, strict=False)) if one != other), None)
+        fork = next(
+            (at for at, (one, other) in enumerate(zip(user, used, strict=False)) if one != other), None
+        )
         if fork is None:
             continue
         siblings["/".join(user[: fork + 1])].add("/".join(used[: fork + 1]))
@@ -109,7 +113,9 @@ def problems(modules: dict[Module, str]) -> Iterator[str]:
 
 
 def main() -> int:
-    found = list(problems(read_modules(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "src")))
+    found = list(
+        problems(read_modules(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "src"))
+    )
     for problem in found:
         print(problem)
     return 1 if found else 0

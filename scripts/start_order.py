@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes build/start.ld, which has the linker put the code of a passed-through call together.
 
-Most of that call's cost is page faults, one for each 64 KiB that it touches. Needs valgrind, and a build with symbols:
+Most of that call's cost is page faults, one for each 64 KiB that it touches. Needs valgrind, and symbols:
 
     CARGO_PROFILE_RELEASE_STRIP=false cargo build --release && scripts/start_order.py target/release/rtk
 """
@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 SCRIPT = Path(__file__).resolve().parents[1] / "build/start.ld"
-# Parts of a symbol that change from build to build, and of a libc member that change from processor to processor.
+# What changes in a symbol from build to build, and in a member of libc from processor to processor.
 HASHES = re.compile(r"17h[0-9a-f]{16}E.*|Cs[0-9A-Za-z]+_|(?<=[A-Za-z_])B[0-9A-Za-z]{1,2}_|\.llvm\..*")
 VARIANT = re.compile(r"-(avx|sse|evex).*")
 
@@ -29,9 +29,17 @@ def functions_called(rtk: Path, home: Path) -> set[str]:
     links = subprocess.check_output([rtk, "shim", "path"], env=variables, text=True).strip()
     variables["PATH"] = f"{links}:{variables['PATH']}"
     subprocess.run([f"{links}/tree"], env=variables, check=True)
-    valgrind = [str(shutil.which("valgrind")), "-q", "--tool=callgrind", "--demangle=no", "--dump-before=execve"]
+    valgrind = [
+        str(shutil.which("valgrind")),
+        "-q",
+        "--tool=callgrind",
+        "--demangle=no",
+        "--dump-before=execve",
+    ]
     for more in ({}, {"RTK_STAMP": "1:1:0"}):
-        subprocess.run([*valgrind, f"{links}/tree"], env=variables | more, cwd=home, stdout=subprocess.PIPE, check=True)
+        subprocess.run(
+            [*valgrind, f"{links}/tree"], env=variables | more, cwd=home, stdout=subprocess.PIPE, check=True
+        )
     profiles = "".join(file.read_text() for file in home.glob("callgrind.out.*"))
     return set(re.findall(r"^c?fn=\(\d+\) ([^'\n]+)", profiles, re.MULTILINE))
 
