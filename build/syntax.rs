@@ -5,6 +5,9 @@ use toml::{Table, Value};
 
 use crate::catalog::slice;
 
+/// The spellings and the options of one subcommand.
+type Scope<'a> = (Vec<&'a str>, Vec<&'a str>);
+
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub struct Syntax {
@@ -97,8 +100,8 @@ impl Syntax {
         ))
     }
 
-    /// The spellings and options of each subcommand. Keys that share a spelling are one subcommand.
-    fn scopes(&self) -> Result<Vec<(Vec<&str>, Vec<&str>)>, String> {
+    /// Keys that share a spelling are one subcommand.
+    fn scopes(&self) -> Result<Vec<Scope<'_>>, String> {
         let mut scopes = vec![(vec![""], Vec::new())];
         for (key, options) in self.options.iter().chain(&self.from_help) {
             let (mut spellings, mut entries) = (Vec::new(), Vec::new());

@@ -52,7 +52,8 @@ fn own_folder(variable: &str, usual: fn() -> Option<PathBuf>) -> Option<PathBuf>
 /// The repository that `folder` is in, or else `folder` itself.
 pub fn project_root(folder: &Path) -> PathBuf {
     // Codex's sandbox leaves an empty `.git` in /tmp.
-    let is_repository = |folder: &Path| folder.join(if folder == Path::new("/tmp") { ".git/HEAD" } else { ".git" }).exists();
+    let is_repository =
+        |folder: &Path| folder.join(if folder == Path::new("/tmp") { ".git/HEAD" } else { ".git" }).exists();
     folder.ancestors().find(|folder| is_repository(folder)).unwrap_or(folder).to_owned()
 }
 

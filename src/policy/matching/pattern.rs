@@ -46,8 +46,8 @@ impl<'a> Pattern<'a> {
         let args = words.get(1..).unwrap_or_default();
         let is_open = args.last().is_some_and(|last| last == "*");
         let args = &args[..args.len() - usize::from(is_open)];
-        let needs_separator = args.last().is_some_and(|last| last == "--");
         let meaning = Meaning::of(grammar, args);
+        let needs_separator = meaning.has_separator && args.last().is_some_and(|last| last == "--");
         let has_tasks = grammar.syntax.operands == Operands::Tasks;
         Self { depth: fixed_words(&meaning), meaning, is_open, needs_separator, has_tasks, folder }
     }

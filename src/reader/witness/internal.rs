@@ -65,7 +65,7 @@ fn is_usual_in_opencode(call: &Call) -> bool {
     }
     while let Some(word) = args.next() {
         match word {
-            "--git-dir" if args.next().is_some_and(|folder| is_snapshot(folder)) => {
+            "--git-dir" if args.next().is_some_and(is_snapshot) => {
                 return true;
             }
             "-c" | "-C" | "--work-tree" => drop(args.next()),
