@@ -26,7 +26,8 @@ fn faults(tool: &str, spellings: &str, options: &[String]) -> Vec<String> {
         }
     };
     spellings.split('|').for_each(|other| same(format!("{tool} {usual}"), format!("{tool} {other}")));
-    for option in options {
+    // No rule refuses a call that only asks for help.
+    for option in options.iter().filter(|option| !option.ends_with("--help")) {
         let value = if option.ends_with('=') { "value" } else { "" };
         let mut calls =
             option.trim_end_matches(['=', '?']).split('|').map(|it| format!("{tool} {usual} {it} {value}"));

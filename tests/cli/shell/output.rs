@@ -5,7 +5,7 @@ use std::io;
 use super::*;
 
 /// Runs `deploy` in a way that only a shim can see.
-const UNSEEN: &str = "tool=dep; ${tool}loy";
+const UNSEEN: &str = "$(printf 'dep%s' loy)";
 
 #[test]
 fn stdout_and_stderr_keep_their_order() {

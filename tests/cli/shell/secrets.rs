@@ -97,9 +97,9 @@ fn a_command_with_a_secret_runs_like_any_other() {
 #[test]
 fn with_recall_off_no_command_or_output_is_kept() {
     let shells = bash();
-    let ran = Ran::of(shells.call(&[], "echo private-$((6 * 7))").env("RTK_RECALL", "0")).ok();
-    assert_eq!(body(&ran), "private-42\n");
-    assert_eq!(shells.holding("private"), "");
+    let ran = Ran::of(shells.call(&[], "echo zebra-$((6 * 7))").env("RTK_RECALL", "0")).ok();
+    assert_eq!(body(&ran), "zebra-42\n");
+    assert_eq!(shells.holding("zebra"), "");
     assert!(shells.log().contains("not kept, as recall is off"));
 }
 

@@ -209,7 +209,7 @@ fn search_tools_keep_their_flags_results_and_errors() {
 fn names_with_spaces_stay_apart() {
     let sandbox = Sandbox::new();
     sandbox.bash("mkdir d; cd d; touch 'a b' report_{10..60}.txt").ok();
-    assert!(shows(&sandbox, "find d -type f", &[]).lines().any(|line| line == "d/a b"));
+    shows(&sandbox, "find d -type f", &[" 'a b'"]);
     shows(&sandbox, "tree d", &["- a b\n"]);
     shows(&sandbox, "ls -l d", &["]\n0 'a b'\n"]);
     assert!(shows(&sandbox, "ls d", &[]).lines().any(|line| line.trim_matches('\'') == "a b"));
