@@ -18,11 +18,6 @@ def prepare(world):
     (world.project / "out").mkdir()
 
 
-def looking(name):
-    """Crush's model must type `rtk`."""
-    return "rtk git status" if name == "crush" else "git status"
-
-
 @pytest.mark.parametrize("name", MORE_AGENTS)
 def test_output_is_compact_pipes_are_exact_and_rules_hold(world, name):
     agent = MORE_AGENTS[name](world)
@@ -36,12 +31,12 @@ def test_output_is_compact_pipes_are_exact_and_rules_hold(world, name):
         approve(world, results[-1])
         return "git tag asked && true"
 
-    allowed = [looking(name), "/usr/bin/git status | cat", "git status; exit 3"]
+    allowed = ["git status", "/usr/bin/git status | cat", "git status; exit 3"]
     # Cline gives up after three failures in a row.
     apart = [step for command in denied for step in (command, "true")[: 1 + (name == "cline")]]
     run = agent.run([*allowed, *EXACT, *apart, "git tag asked && true", after_approval], timeout=300)
     status, piped, failed = run.results[:3]
-    assert is_compact(status) and "git restore" not in status, status
+    assert (is_compact(status) and "git restore" not in status) == (name != "crush"), status
     assert ("git restore" not in piped) == (name in HAS_WHOLE_RESULTS) and "notes.txt" in piped, piped
     assert "notes.txt" in failed and (name == "kilo" or re.search(r"\b3\b", failed.replace("exit 3", ""))), (
         failed
@@ -51,8 +46,7 @@ def test_output_is_compact_pipes_are_exact_and_rules_hold(world, name):
     for command, result in zip(apart, run.results[6:], strict=False):
         assert command == "true" or "denied by the rule" in result, (command, result)
     assert not (world.project / "ran").exists() and world.bash("git tag") == "asked\n", run.results[-2:]
-    assert name == "crush" or "rtk-carrier" not in json.dumps(run.requests)
-    assert name != "crush" or "Put `rtk` in front" in json.dumps(run.requests[0])
+    assert "rtk-carrier" not in json.dumps(run.requests)
 
 
 @pytest.mark.parametrize("name", ["grok", "qwen", "droid", "vibe", "kilo"])
@@ -134,9 +128,10 @@ def test_one_install_serves_every_agent_and_an_uninstall_gives_back_the_old_byte
     installed = files_under(world.home)
     real = world.bash("git status")
     for agent in agents:
-        steps = [looking(agent.name), f"git status | cat >out/{agent.name}", "git tag no"]
+        steps = ["git status", f"git status | cat >out/{agent.name}", "git tag no"]
         status, _, refused = agent.run(steps, timeout=300).results
-        assert "notes.txt" in status and "git restore" not in status, (agent.name, status)
+        assert "notes.txt" in status, (agent.name, status)
+        assert ("git restore" in status) == (agent.name == "crush"), (agent.name, status)
         assert world.read(f"out/{agent.name}") == real, agent.name
         assert "denied by the rule" in refused and world.bash("git tag") == "", (agent.name, refused)
 

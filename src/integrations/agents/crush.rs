@@ -1,5 +1,5 @@
-//! Crush. It interprets commands itself, and reads `$(...)` from the same kind of pipe as a result, so a
-//! link never compacts there. The links bring the rules, and the model is asked to type `rtk`.
+//! Crush. It interprets commands itself, and reads `$(...)` from the same kind of pipe as a result, so
+//! nothing is compacted there. The links bring the rules.
 
 use std::path::PathBuf;
 
@@ -35,16 +35,13 @@ const LAUNCHER: Launcher = Launcher {
     agent: Agent::Crush,
     markers: Markers { begin: "# >>> rtk: crush >>>", end: "# <<< rtk: crush <<<" },
 };
-const INSTRUCTIONS: &str = include_str!("../../../hooks/crush/instructions.md");
 
 fn config() -> Result<PathBuf> {
     Ok(Agent::Crush.home()?.join("crush.json"))
 }
 
 fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
-    let (text, names_rtk) = (scripts.path("RTK.md"), |item: &Value| is_ours(&item.to_string()));
-    plan.file(text.as_ref(), INSTRUCTIONS)?;
-    plan.item(&config()?, &["options", "context_paths"], text.into(), names_rtk)?;
+    let names_rtk = |item: &Value| is_ours(&item.to_string());
     // As its docs have it. Releases without hooks ignore the key.
     let hook = json!({"matcher": "^bash$", "command": scripts.check(Agent::Crush)});
     plan.item(&config()?, &["hooks", "PreToolUse"], hook, names_rtk)?;
@@ -53,5 +50,5 @@ fn edit(plan: &mut Edits, scripts: Scripts) -> Result<()> {
 }
 
 fn has_entry() -> Result<bool> {
-    Ok(is_ours(&files::read_json(&config()?)?["options"]["context_paths"].to_string()))
+    Ok(is_ours(&files::read_json(&config()?)?["hooks"]["PreToolUse"].to_string()))
 }

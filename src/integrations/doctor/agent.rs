@@ -96,9 +96,10 @@ fn with_carrier(agent: Agent) -> Result<Check> {
     };
     let launch = format!("rtk shim launch -- {name}");
     Ok(match (reach(&probe::path_after(Path::new("bash"), flags, &script)?), login) {
-        (Reach::First, _) if !agent.has_tool_shell() => {
-            Check::ok(name, "rules are checked, and the model is asked to type `rtk` before builds and tests")
-        }
+        (Reach::First, _) if !agent.has_tool_shell() => Check::ok(
+            name,
+            "rules are checked; output is not compacted, as a pipe cannot be told from the model",
+        ),
         (Reach::First, _) => {
             let has_all = agent.replaces_results(false);
             let what =
