@@ -8,8 +8,8 @@ from setups import SIX, cases, remove_result_hook, start
 
 PAST_DETOURS = [
     "bash -lc 'git status'",
-    # Codex ships one of its own.
-    "sh -c 'command -v rg'",
+    # Codex ships one of its own. Gemini would take a bare `sh -c` away.
+    "env sh -c 'command -v rg'",
     "echo zdotdir=${ZDOTDIR-unset}",
     "bash -xc true",
     "if [ -w ~ ]; then echo home-writ''able; fi",

@@ -34,9 +34,11 @@ impl Reader<'_> {
             let Some(c) = self.peek() else { break };
             let is_member = wants_operand && self.text[..before].ends_with(['.', ':']);
             let is_parameters = || self.rest().get(..5).is_some_and(|it| it.eq_ignore_ascii_case("param"));
-            if is_newline(c) || ";|&)}]=".contains(c) || self.at_redirection() {
-                break;
-            } else if has_only_types && !wants_operand && is_parameters() {
+            if is_newline(c)
+                || ";|&)}]=".contains(c)
+                || self.at_redirection()
+                || has_only_types && !wants_operand && is_parameters()
+            {
                 break;
             }
             has_only_types &= c == '[';
