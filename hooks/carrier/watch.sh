@@ -15,8 +15,8 @@ else
 fi
 # Gemini runs the command in a subshell, which would drop the trap.
 case ${GEMINI_CLI_IN_SHELL:+${BASH_EXECUTION_STRING-}} in *PATH* | *activate*) set -T ;; esac
-# Only a command that starts a zsh keeps rtk's ZDOTDIR, which brings the links back after `zsh -l`.
-case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in *'zsh -'*)
+# Only a command that starts a login zsh keeps rtk's ZDOTDIR, which brings the links back there.
+case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in *'zsh -'[l-]* | *'zsh -'?l* | *'zsh -'?' -l'*)
     export RTK_ZDOTDIR=${ZDOTDIR-} ZDOTDIR=@FOLDER@
     ;;
 esac

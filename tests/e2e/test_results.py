@@ -38,7 +38,7 @@ COMMANDS = [
     "echo '== lint'; cargo test 2>&1 | tail -n 200; echo '== prices'; grep -Hn price src/shop/rates.py | cat",
     FAILURE,
     "gh run watch 77 2>&1 | tail -n 400",
-    "grep -Hn total src/shop/ledger.md | head -n 40",
+    "grep -Hn '[13579] = add' src/shop/ledger.md | head -n 20",
 ]
 # In any file but Markdown, Claude Code itself drops the spaces at the end of a line that it writes.
 LEDGER = "src/shop/ledger.md"
