@@ -18,6 +18,10 @@ def ask(*words: str, in_repository: bool = False) -> str:
     kept = FOLDER / "help" / hashlib.sha256(" ".join(words).encode()).hexdigest()
     if not kept.exists():
         with tempfile.TemporaryDirectory() as home:
+            # Or go leaves a process behind that writes there.
+            telemetry = Path(home, ".config/go/telemetry")
+            telemetry.mkdir(parents=True)
+            (telemetry / "mode").write_text("off")
             environment = {
                 "PATH": f"{FOLDER}/tools/bin:{FOLDER}/bun/bin:/usr/bin:/bin",
                 "HOME": home,
