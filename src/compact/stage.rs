@@ -31,6 +31,10 @@ impl Piece<'_> {
     }
 }
 
+pub fn joined(pieces: &[Piece]) -> Vec<u8> {
+    Vec::from_iter(pieces.iter().map(|piece| &*piece.text)).concat()
+}
+
 pub struct Stage<'a> {
     request: &'a Request,
     config: &'a Config,
@@ -83,7 +87,10 @@ impl<'a> Stage<'a> {
         separators.iter().find(|separator| numbers::is_listing(output, separator)).map_or(
             output.into(),
             |separator| {
-                no_longer(output, numbers::lay_out(output, separator, self.config.results.thin_line_numbers))
+                no_longer(
+                    output,
+                    numbers::lay_out(output, separator, self.config.results.thin_line_numbers, true),
+                )
             },
         )
     }
@@ -95,7 +102,7 @@ impl<'a> Stage<'a> {
         let text = treatment.map_or(output.into(), |treatment| {
             let mut recognisers = treatment.recognisers.clone();
             // It may have been asked for the files alone.
-            if !recognisers.contains(&"paths") && !output.contains(&b':') {
+            if !recognisers.contains(&"paths") && !pattern!(r"(?m)(^|:|Line )\d+:").is_match(output) {
                 recognisers = vec!["roots-of-paths", "paths"];
             }
             let recipe = unlimited(Recipe::from(&Treatment { recognisers, ..treatment }));
@@ -118,7 +125,7 @@ impl<'a> Stage<'a> {
             return Piece { text: text.into(), may_fold: false };
         }
         if has(|source| matches!(source, Source::File { .. })) {
-            let laid_out = numbers::lay_out(text, "\t", self.config.results.thin_line_numbers);
+            let laid_out = numbers::lay_out(text, "\t", self.config.results.thin_line_numbers, false);
             return Piece { text: no_longer(text, laid_out), may_fold: false };
         }
         if voices.is_empty() || has(|source| matches!(source, Source::Compact)) || has_mark(text) {

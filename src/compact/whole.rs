@@ -1,6 +1,6 @@
 //! The text that a model gets for a tool's whole result.
 
-use super::stage::{Piece, Stage};
+use super::stage::{Piece, Stage, joined};
 use super::stored::{Imaginary, Store};
 use super::{Reason, Request, Tool, fold};
 use crate::agent::Agent;
@@ -34,13 +34,8 @@ pub fn whole(
     }
     let folds = !request.script && config.results.fold_repeats && agent.is_none_or(Agent::tells_what_is_held);
     let folded = request.conversation.as_ref().filter(|_| folds).and_then(|name| {
-        let texts = pieces.iter().map(|piece| (&*piece.text, piece.may_fold));
         let mut conversation = store.conversation(name)?;
-        fold::fold(texts, request, &label, &mut conversation, || store.archive(&label)).ok()?
+        fold::fold(&pieces, output, request, &label, &mut conversation, || store.archive(&label)).ok()
     });
     Ok(Compacted { text: folded.unwrap_or(text), label })
-}
-
-fn joined(pieces: &[Piece]) -> Vec<u8> {
-    Vec::from_iter(pieces.iter().map(|piece| &*piece.text)).concat()
 }

@@ -11,6 +11,8 @@ pub struct Page {
     pub length: usize,
     /// The number of the raw line that was written last, unless a mark came after it.
     pub last_line: Option<u64>,
+    /// The last raw line of those that it was made of.
+    reach: u64,
     pub mid_line: bool,
     /// The length of the text's last line, while it is open.
     column: usize,
@@ -18,7 +20,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(archive: Box<dyn Archive>) -> Self {
-        Self { text: Vec::new(), archive, length: 0, last_line: None, mid_line: false, column: 0 }
+        Self { text: Vec::new(), archive, length: 0, last_line: None, reach: 0, mid_line: false, column: 0 }
     }
 
     pub fn write(&mut self, line: Line, ends_line: bool) {
@@ -29,7 +31,12 @@ impl Page {
         if ends_line {
             self.put(b"\n");
         }
-        self.last_line = Some(line.number);
+        (self.last_line, self.reach) = (Some(line.number), line.last);
+    }
+
+    /// Whether the text ends with this raw line, alone or in a row.
+    pub fn ends_with(&self, number: u64) -> bool {
+        self.last_line.is_some_and(|first| first == number || self.reach == number)
     }
 
     /// Whether the text ends with the start of this raw line.

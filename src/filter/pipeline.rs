@@ -222,7 +222,7 @@ impl Pipeline {
         let says_failure = exit.is_some() && self.stages.sink.page.ends_in_failure();
         self.stages.sink.mark_hidden();
         let page = &mut self.stages.sink.page;
-        if self.is_unterminated && page.last_line == Some(lines) {
+        if self.is_unterminated && page.ends_with(lines) {
             page.reopen_line();
         }
         let status = match exit {

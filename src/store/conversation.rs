@@ -22,7 +22,7 @@ const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 const VERSION: u32 = 1;
 
 /// A run is found by this many lines in a row.
-const ANCHOR: usize = 3;
+pub const ANCHOR: usize = 3;
 const CALLS: u32 = 1 << 12;
 const RING: u32 = 1 << 18;
 const SLOTS: u32 = 1 << 18;

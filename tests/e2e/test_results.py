@@ -123,7 +123,7 @@ def file_in(name, result):
     if name not in NUMBERING:
         return text
     note, lines = text.split("<content>\n")[-1].split("\n(End of file")[0].split("\n", 1)
-    assert note.startswith("[only every 10th line"), text
+    assert note.startswith("[every tenth line"), text
     return re.sub(r"(?m)^\d+(\t|: |\|)", "", lines)
 
 

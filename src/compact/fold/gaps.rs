@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::mark::failed_tests;
 use super::units::{Kind, Unit};
+use crate::filter::formats::is_under_heading;
 use crate::pattern;
 
 /// Less is read more easily than looked up.
-const LEAST_UNITS: usize = 3;
-const LEAST_BYTES: usize = 180;
+const LEAST_UNITS: usize = 2;
+const LEAST_BYTES: usize = 140;
 /// So much text is worth a mark in however few lines.
 const LONG_BYTES: usize = 600;
 
@@ -18,9 +19,11 @@ pub fn within(Range { start, end }: Range<usize>, units: &[Unit]) -> Vec<Range<u
     let keeps_last = match units.get(end) {
         _ if units[end - 1].kind == Kind::Removed => true,
         Some(next) => !is_file_heading(next.text),
-        None => !pattern!(r"^([-+ ]|\d+[:-])").is_match(units[end - 1].text),
+        None => !pattern!(r"^([-+ ]|\d[\d,]*[:-])").is_match(units[end - 1].text),
     };
-    let ends = [start].into_iter().chain(keeps_last.then_some(end - 1));
+    // The first tells where the run starts, unless the result does.
+    let keeps_first = start > 0 || !keeps_last;
+    let ends = keeps_first.then_some(start).into_iter().chain(keeps_last.then_some(end - 1));
     let mut spared = Vec::from_iter(ends.filter(|&at| units[at].text.len() < LONG_BYTES));
     spared.extend((start..end).filter(|&at| units[at].kind == Kind::Fixed));
     if let Some(next) =
@@ -47,7 +50,7 @@ fn is_file_heading(text: &[u8]) -> bool {
 fn headings(above: &[Unit], last: &[u8]) -> impl Iterator<Item = usize> + use<> {
     let latest = |is_it: &dyn Fn(&[u8]) -> bool| above.iter().rposition(|line| is_it(line.text));
     let indent = |text: &[u8]| text.len() - text.trim_ascii_start().len();
-    let is_match = |text: &[u8]| pattern!(r"^(\d+[:-]|--$)").is_match(text.trim_ascii_end());
+    let is_match = |text: &[u8]| is_under_heading(text.trim_ascii_end());
     let hunk = latest(&|text| text.starts_with(b"@@"));
     let inner = match last {
         _ if is_match(last) => latest(&|text| !is_match(text)),

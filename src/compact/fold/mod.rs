@@ -11,58 +11,81 @@ use std::ops::Range;
 use mark::{Seen, mark};
 use units::{Kind, Unit};
 
+use super::stage::{Piece, joined};
 use super::{Request, Tool};
+use crate::filter::layout::numbers;
 use crate::filter::{Archive, Span};
-use crate::store::conversation::{Conversation, MOST_LINES, Shown, hash};
+use crate::store::conversation::{ANCHOR, Conversation, MOST_LINES, Run, Shown, hash};
 
 /// Within one result, a shorter repeat is likely to be chance.
 const LEAST_ABOVE: usize = 5;
+/// After so many results, the model is told again that line numbers are thinned.
+const NOTE_LASTS: u32 = 100;
 
 type Gap = (Range<usize>, Seen);
 
-/// `texts` are the result's parts, each with whether it may be folded. `None` leaves them as they are.
-/// Either way the conversation learns what is shown.
-pub fn fold<'a>(
-    mut texts: impl Iterator<Item = (&'a [u8], bool)>,
+/// The text of `pieces`, which were made of `output`, with its repeats folded. The conversation learns what is shown.
+pub fn fold(
+    pieces: &[Piece],
+    output: &[u8],
     request: &Request,
     label: &str,
     conversation: &mut Conversation,
     archive: impl FnOnce() -> Box<dyn Archive>,
-) -> io::Result<Option<Vec<u8>>> {
+) -> io::Result<Vec<u8>> {
     let own = Shown { id: hash(&request.call), label: hash(label), command: hash(&request.input) };
+    let (mut text, mut shown) = (joined(pieces), Vec::new());
     if request.tool == Tool::Read {
-        let lines = texts.next().map_or(Vec::new(), |(listing, _)| units::hashes_of_file(listing));
-        return conversation.add(own, &lines[..lines.len().min(MOST_LINES)]).map(|()| None);
+        shown = units::hashes_of_file(&text);
+    } else if let units = units::of(pieces.iter().map(|piece| (&*piece.text, piece.may_fold)))
+        && units.len() <= MOST_LINES
+        && units.iter().any(|unit| unit.kind != Kind::Fixed)
+    {
+        shown.extend(units.iter().map(Unit::hash));
+        let earlier = held_runs(&shown, request, own, conversation)?.into_iter().flat_map(|run| {
+            let seen = Seen::Earlier(run.by, run.results_ago);
+            gaps::within(run.lines, &units).into_iter().map(move |gap| (gap, seen))
+        });
+        let mut gaps = Vec::from_iter(earlier);
+        gaps.extend(shown_above(&units, &shown, &gaps));
+        gaps.sort_by_key(|(gap, _)| gap.start);
+        if let Some(id) = (!gaps.is_empty()).then(|| store(&units, &gaps, archive())).flatten() {
+            (text, shown) = with_marks(&units, gaps, own, &id);
+        }
     }
-    let units = units::of(texts);
-    if units.len() > MOST_LINES || units.iter().all(|unit| unit.kind == Kind::Fixed) {
-        return conversation.add(own, &[]).map(|()| None);
+    shown.truncate(MOST_LINES - ANCHOR);
+    if numbers::has_note(&text) && !numbers::has_note(output) {
+        let note = [hash(numbers::NOTE); ANCHOR];
+        if held_runs(&note, request, own, conversation)?.iter().any(|run| run.results_ago <= NOTE_LASTS) {
+            text = numbers::without_note(&text);
+        } else {
+            shown.extend(note);
+        }
     }
-    let hashes = Vec::from_iter(units.iter().map(Unit::hash));
-    let mut gaps = shown_earlier(&units, &hashes, request, own, conversation)?;
-    gaps.extend(shown_above(&units, &hashes, &gaps));
-    gaps.sort_by_key(|(gap, _)| gap.start);
-    let id = if gaps.is_empty() { None } else { store(&units, &gaps, archive()) };
-    let Some(id) = id else { return conversation.add(own, &hashes).map(|()| None) };
+    conversation.add(own, &shown).map(|()| text)
+}
+
+/// The text, and the hashes of its units.
+fn with_marks(units: &[Unit], gaps: Vec<Gap>, own: Shown, id: &str) -> (Vec<u8>, Vec<u32>) {
     let (mut text, mut shown, mut at) = (Vec::new(), Vec::new(), 0);
     for (gap, seen) in gaps {
-        let mark = mark(&units[gap.clone()], seen, own, &id);
+        let mark = mark(&units[gap.clone()], seen, own, id);
         text.extend(units[at..gap.start].iter().flat_map(|unit| unit.text).chain(mark.as_bytes()));
-        shown.extend(hashes[at..gap.start].iter().copied().chain([hash(&mark)]));
+        shown.extend(units[at..gap.start].iter().map(Unit::hash).chain([hash(&mark)]));
         at = gap.end;
     }
     text.extend(units[at..].iter().flat_map(|unit| unit.text));
-    shown.extend(&hashes[at..]);
-    conversation.add(own, &shown).map(|()| Some(text))
+    shown.extend(units[at..].iter().map(Unit::hash));
+    (text, shown)
 }
 
-fn shown_earlier(
-    units: &[Unit],
+/// The runs among `hashes` that the model still holds.
+fn held_runs(
     hashes: &[u32],
     request: &Request,
     own: Shown,
     conversation: &mut Conversation,
-) -> io::Result<Vec<Gap>> {
+) -> io::Result<Vec<Run>> {
     // With how many calls ago each was: rtk may have missed some, or have seen some that were undone.
     let held: Option<HashMap<u32, u32>> =
         request.held.as_ref().map(|ids| ids.iter().rev().map(|id| hash(Some(id))).zip(1..).collect());
@@ -71,11 +94,11 @@ fn shown_earlier(
         (request.call.is_none() || by.id != own.id)
             && held.as_ref().is_none_or(|held| held.contains_key(&by.id))
     };
-    let gaps = conversation.runs(hashes, is_held)?.into_iter().flat_map(|run| {
-        let seen = Seen::Earlier(run.by, held.as_ref().map_or(run.results_ago, |held| held[&run.by.id]));
-        gaps::within(run.lines, units).into_iter().map(move |gap| (gap, seen))
-    });
-    Ok(gaps.collect())
+    let mut runs = conversation.runs(hashes, is_held)?;
+    if let Some(held) = &held {
+        runs.iter_mut().for_each(|run| run.results_ago = held[&run.by.id]);
+    }
+    Ok(runs)
 }
 
 /// The repeats of what this result itself shows, outside the gaps that it has.

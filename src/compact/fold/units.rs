@@ -1,5 +1,7 @@
 //! What is compared with earlier results: lines, and the sentences of a long string in JSON.
 
+use std::ops::Range;
+
 use crate::filter::layout::{lines, numbers};
 use crate::pattern;
 use crate::store::conversation::hash;
@@ -57,22 +59,26 @@ pub fn of<'a>(texts: impl Iterator<Item = (&'a [u8], bool)>) -> Vec<Unit<'a>> {
             continue;
         }
         let mut copied = 0;
-        if may_fold && text.len() > LONG_STRING && matches!(text.trim_ascii_start(), [b'{' | b'[' | b'"', ..])
-        {
-            for string in
-                pattern!(r#"":\s?"(?:[^"\\]|\\.)*""#).find_iter(text).filter(|it| it.len() > LONG_STRING)
-            {
-                let breaks = pattern!(r"\\.|\. ").find_iter(string.as_bytes());
-                let ends = breaks
-                    .filter(|it| matches!(it.as_bytes(), b"\\n" | b". "))
-                    .map(|it| string.start() + it.end());
-                for (at, end) in ends.chain([string.end() - 1]).enumerate() {
-                    add(&text[copied..end], if at == 0 { Kind::Fixed } else { Kind::Sentence });
-                    copied = end;
-                }
+        for string in if may_fold && !is_in_hunk { long_strings(text) } else { Vec::new() } {
+            let breaks = pattern!(r"\\.|[.,] ").find_iter(&text[string.clone()]);
+            let ends = breaks
+                .filter(|it| it.as_bytes()[0] != b'\\' || it.as_bytes() == b"\\n")
+                .map(|it| string.start + it.end());
+            for (at, end) in ends.chain([string.end - 1]).enumerate() {
+                add(&text[copied..end], if at == 0 { Kind::Fixed } else { Kind::Sentence });
+                copied = end;
             }
         }
         add(&text[copied..], if may_fold && copied == 0 { Kind::Line } else { Kind::Fixed });
     }
     units
+}
+
+/// With their quotes. A line that is no JSON may be a failed test's evidence, which stays in one piece.
+fn long_strings(line: &[u8]) -> Vec<Range<usize>> {
+    if line.len() <= LONG_STRING || !matches!(line.trim_ascii_start(), [b'{' | b'[' | b'"', ..]) {
+        return Vec::new();
+    }
+    let strings = pattern!(r#""(?:[^"\\]|\\.)*""#).find_iter(line);
+    strings.filter(|it| it.len() > LONG_STRING).map(|it| it.range()).collect()
 }

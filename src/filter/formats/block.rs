@@ -34,7 +34,7 @@ static BLOCKS: [Block; 6] = [
     Block { recogniser: "matches", first: MATCH, further: MATCH },
     Block { recogniser: "paths", first: PATH, further: PATH },
 ];
-const MATCH: &str = r"^(([A-Z]:)?[^\s:]+[:-])?\d+[:-]|^--$";
+const MATCH: &str = r"^(([A-Z]:)?[^\s:]+[:-])?\d[\d,]*[:-]|^--$";
 const PATH: &str = r"^([A-Z]:)?[^\s:]*[/\\][^\s:]+$";
 
 impl Block {

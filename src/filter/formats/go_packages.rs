@@ -4,6 +4,7 @@ use super::names::Row;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const MOST_HELD: usize = 1000;
+const LEAST_IN_BRACES: usize = 3;
 const OUTCOMES: [&str; 3] = ["ok ", "ok (cached) ", "no test files "];
 
 #[derive(Default)]
@@ -18,6 +19,11 @@ fn shared_path(packages: &[Held]) -> Vec<u8> {
     let shared =
         (0..packages.len()).map(|at| parts(at).zip(parts(0)).take_while(|(one, other)| one == other).count());
     parts(0).take(shared.min().unwrap_or_default()).collect::<Vec<_>>().join(&b'/')
+}
+
+/// With its slash.
+fn folder_of(package: &Held) -> &[u8] {
+    &package.text[..memchr::memrchr(b'/', &package.text).map_or(0, |at| at + 1)]
 }
 
 impl Recogniser for GoPackages {
@@ -43,13 +49,21 @@ impl Recogniser for GoPackages {
             let shared = if packages.len() > 1 { shared_path(packages) } else { Vec::new() };
             let start = [outcome.as_bytes(), &shared, if shared.is_empty() { b"" } else { b"/: " }].concat();
             let mut row = Row::default();
-            for package in packages {
-                let name = if shared.is_empty() {
-                    &package.text
-                } else {
-                    package.text.get(shared.len() + 1..).unwrap_or(b".")
-                };
-                row.add(&start, package.line().with(name), out);
+            let name_of = |package: &Held| match shared.len() {
+                0 => package.text.clone(),
+                length => package.text.get(length + 1..).unwrap_or(b".").to_vec(),
+            };
+            let names =
+                Vec::from_iter(packages.iter().map(|package| package.line().with(&name_of(package)).hold()));
+            for siblings in names.chunk_by(|one, next| folder_of(one) == folder_of(next)) {
+                match folder_of(&siblings[0]) {
+                    folder @ [_, ..] if siblings.len() >= LEAST_IN_BRACES => {
+                        let own = Vec::from_iter(siblings.iter().map(|name| &name.text[folder.len()..]));
+                        let text = [folder, b"{", &own.join(&b','), b"}"].concat();
+                        row.add(&start, siblings[0].line().with(&text), out);
+                    }
+                    _ => siblings.iter().for_each(|name| row.add(&start, name.line(), out)),
+                }
             }
             row.end(out);
         }

@@ -19,11 +19,13 @@ pub struct Matches {
     before: Vec<Held>,
 }
 
-/// The number and the text that follow `path` in a match (`:12:text`) or in context (`-12-text`).
+/// The first number and the text that follow `path` in a match (`:12:text`, `:12,40:text`) or in context (`-12-text`).
 fn after_path<'a>(path: &[u8], sign: u8, text: &'a [u8]) -> Option<(u64, &'a [u8])> {
     let rest = text.strip_prefix(path).filter(|_| !path.is_empty())?.strip_prefix(&[sign])?;
     let (digits, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-    Some((str::from_utf8(digits).ok()?.parse().ok()?, rest.strip_prefix(&[sign])?))
+    let further =
+        rest.iter().take_while(|&&byte| sign == b':' && (byte == b',' || byte.is_ascii_digit())).count();
+    Some((str::from_utf8(digits).ok()?.parse().ok()?, rest[further..].strip_prefix(&[sign])?))
 }
 
 /// The length of `C:`, where a path of Windows starts `text`.
@@ -43,12 +45,13 @@ fn has_extension(path: &[u8]) -> bool {
 }
 
 /// The file of a match, unless the line can be read in another way.
-fn path_of(text: &[u8]) -> Option<&[u8]> {
+pub fn path_of(text: &[u8]) -> Option<&[u8]> {
     let drive = drive_length(text);
     let path = &text[..drive + memchr::memchr(b':', &text[drive..])?];
     after_path(path, b':', text)?;
     // `12:34:56 text` or `12-x:3:y` from a single file, or the context line `a.py-12-x:3:y`.
-    let is_numbered = path.split(|&byte| byte == b'-').next()?.iter().all(u8::is_ascii_digit);
+    let is_numbered =
+        path.split(|&byte| byte == b'-').next()?.iter().all(|byte| *byte == b',' || byte.is_ascii_digit());
     let may_be_context = readings(path, b'-').next().is_some();
     // `job_09:15:00.log:2:text` names one file, and `job.log:2:at 09:15:00` another.
     let is_rival = |longer: &[u8]| !has_extension(path) || (has_extension(longer) && !longer.contains(&b' '));
@@ -59,11 +62,16 @@ fn is_separator(held: &Held) -> bool {
     held.text == b"--"
 }
 
+/// Whether it is a line of the file that a heading names.
+pub fn is_under_heading(line: &[u8]) -> bool {
+    crate::pattern!(r"^(\d[\d,]*[:-]|--$)").is_match(line)
+}
+
 /// The compact text where nothing can follow it, so that its last heading needs no end.
 pub fn open_ended(text: &[u8]) -> Option<Vec<u8>> {
     let mut lines = text.strip_suffix(b"\n").unwrap_or(text).rsplit(|&byte| byte == b'\n');
     let last = lines.next()?;
-    let heading = lines.find(|line| !crate::pattern!(r"^(\d+[:-]|--$)").is_match(line))?;
+    let heading = lines.find(|line| !is_under_heading(line))?;
     b":-".iter().find_map(|&sign| after_path(heading, sign, last))?;
     let start = memchr::memmem::rfind(text, last)?;
     Some([&text[..start], &text[start + heading.len() + 1..]].concat())

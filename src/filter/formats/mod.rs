@@ -20,6 +20,7 @@ mod psql;
 mod pytest;
 mod roots;
 mod rustc;
+mod same_hits;
 mod traceback;
 mod tree;
 mod watch;
@@ -28,7 +29,7 @@ mod workspace_tasks;
 pub use actions::has_ci_prefixes;
 pub use block::Block;
 pub use long_matches::LongMatches;
-pub use matches::open_ended;
+pub use matches::{is_under_heading, open_ended};
 pub use watch::is_redrawn;
 
 use super::Recogniser;
@@ -65,6 +66,7 @@ pub fn compiled(name: &str) -> Option<Box<dyn Recogniser>> {
         "roots-of-matches" => Box::new(roots::Roots::new(roots::Lines::Numbered)),
         "roots-of-paths" => Box::new(roots::Roots::new(roots::Lines::Paths)),
         "rustc" => Box::<rustc::Rustc>::default(),
+        "same-hits" => Box::<same_hits::SameHits>::default(),
         "screens" => Box::<watch::Screens>::default(),
         "tree" => Box::<tree::Tree>::default(),
         workspace_tasks::NAME => Box::<workspace_tasks::WorkspaceTasks>::default(),

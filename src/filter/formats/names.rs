@@ -1,5 +1,6 @@
 //! Lists with one name or path on each line, set in rows. The order stays.
 
+use super::matches::drive_length;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const LONGEST_ROW: usize = 400;
@@ -32,7 +33,8 @@ impl Row {
     pub fn add(&mut self, start: &[u8], name: Line, out: &mut dyn Output) {
         match &mut self.0 {
             Some(row) if row.text.len() + name.text.len() < LONGEST_ROW => {
-                row.text.extend([b" ", name.text].concat())
+                row.text.extend([b" ", name.text].concat());
+                row.last = name.last;
             }
             _ => {
                 self.end(out);
@@ -94,13 +96,21 @@ pub struct Paths {
     row: Row,
 }
 
+/// With its slash, if the line is a path and nothing else.
+fn folder_of(text: &[u8]) -> Option<&[u8]> {
+    let sign = if text.contains(&b'/') { b'/' } else { b'\\' };
+    // A colon is a message's or a row's, and a mark before a space is `git branch`'s.
+    let mut words = text[drive_length(text)..].split(|&byte| byte == b' ');
+    let is_plain = words.all(|word| {
+        !word.is_empty() && word.split(|&byte| byte == sign).all(|it| it.is_empty() || is_word(it))
+    });
+    let slash = memchr::memrchr(sign, text).filter(|&at| at > 0 && at + 1 < text.len())?;
+    (is_plain && text[1] != b' ').then_some(&text[..=slash])
+}
+
 impl Recogniser for Paths {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
-        // A colon is a message's or a row's, and a mark before a space is `git branch`'s.
-        let is_plain = line.text.split(|&byte| byte == b' ').all(is_word) && line.text.get(1) != Some(&b' ');
-        let slash =
-            memchr::memrchr(b'/', line.text).filter(|&at| at > 0 && is_plain && at + 1 < line.text.len());
-        let folder = slash.map_or(&[][..], |at| &line.text[..=at]);
+        let folder = folder_of(line.text).unwrap_or_default();
         if folder != self.folder {
             self.flush(true, out);
             folder.clone_into(&mut self.folder);

@@ -2,13 +2,13 @@
 
 use super::lines;
 
-const NOTE: &[u8] = b"[only every 10th line is numbered]\n";
+pub const NOTE: &[u8] = b"[every tenth line is numbered]\n";
 /// What agents' read tools, `nl` and `cat -n` put after the number.
 const SEPARATORS: &[&str] = &["\t", "→", ": ", ". ", "|"];
 /// The others are also how a list in a text is numbered.
 pub const OF_ANY_HARNESS: &[&str] = &["\t", "→"];
 /// Fewer numbers cost less than the note.
-const LEAST_DROPPED: usize = 12;
+const LEAST_DROPPED: usize = 6;
 
 #[derive(Clone, Copy)]
 struct Numbered<'a> {
@@ -36,17 +36,33 @@ pub fn is_listing(text: &[u8], separator: &str) -> bool {
     lines.iter().filter(|line| numbered(line, separator).is_some()).count() * 2 > lines.len()
 }
 
+pub fn has_note(text: &[u8]) -> bool {
+    memchr::memmem::find(text, NOTE).is_some()
+}
+
+/// For a model that knows.
+pub fn without_note(text: &[u8]) -> Vec<u8> {
+    lines(text).into_iter().filter(|line| *line != NOTE).flatten().copied().collect()
+}
+
 /// Drops the padding, and with `thin` most numbers. The file's text keeps every byte.
-pub fn lay_out(text: &[u8], separator: &str, thin: bool) -> Vec<u8> {
+pub fn lay_out(text: &[u8], separator: &str, thin: bool, ends_result: bool) -> Vec<u8> {
     let lines = lines(text);
     let read: Vec<_> = lines.iter().map(|line| numbered(line, separator)).collect();
     let looks_numbered = |text: &[u8]| [separator, "\t", "→"].iter().any(|it| numbered(text, it).is_some());
     let follows = |at: usize| matches!(read.get(at - 1..=at), Some([Some(one), Some(next)]) if next.number.checked_sub(1) == Some(one.number));
     // The last line of a run keeps its number, so that what follows is not taken for the file's.
-    let is_spare = |at: usize| {
-        at > 0 && follows(at) && follows(at + 1) && read[at].is_some_and(|it| it.number % 10 != 0)
+    // So does a blank one at the end, which an agent may trim.
+    let is_open = |at: usize| {
+        ends_result && at + 1 == read.len() && read[at].is_some_and(|it| !it.text.trim_ascii().is_empty())
     };
-    if memchr::memmem::find(text, NOTE).is_some() {
+    let is_spare = |at: usize| {
+        at > 0
+            && follows(at)
+            && (follows(at + 1) || is_open(at))
+            && read[at].is_some_and(|it| it.number % 10 != 0)
+    };
+    if has_note(text) {
         return text.to_vec();
     }
     let thin = thin

@@ -36,6 +36,35 @@ fn matches_get_headings_without_numbers_and_with_a_drive() {
 }
 
 #[test]
+fn hits_with_the_same_text_share_a_line() {
+    let hits = |path: &str, hits: &[(u32, &str)]| {
+        String::from_iter(hits.iter().map(|(at, text)| format!("{path}{at}:{text}\n")))
+    };
+    let some = [
+        (5, "\treturn total"),
+        (20, "fn net()"),
+        (31, "\treturn total"),
+        (32, "}"),
+        (40, " return total"),
+        (41, "}"),
+    ];
+    let merged = "5,31:\treturn total\n20:fn net()\n32:}\n40: return total\n41:}\n";
+    let text = compact("rg -n x", &(hits("a.rs:", &some) + &hits("b.rs:", &[some[0], (90, some[0].1)])));
+    assert_eq!(text, format!("a.rs\n{merged}b.rs:5,90:\treturn total\n"));
+    assert_eq!(compact("rg -n x", &text), text);
+}
+
+#[test]
+fn paths_share_their_folder_with_backslashes_and_in_ls() {
+    let paths = |folder: &str| ["a.go", "b.go", "c.go"].map(|name| format!("{folder}{name}\n")).concat();
+    assert_eq!(compact("rg --files", &paths(r"src\cli\")), "src\\cli\\: a.go b.go c.go\n");
+    assert_eq!(compact("rg --files", &paths(r"D:\x\")), "D:\\x\\: a.go b.go c.go\n");
+    let text = compact("ls src/a.go src/b.go src/c.go", &paths("src/"));
+    assert_eq!(text, "src/: a.go b.go c.go\n");
+    assert_eq!(compact("ls src", &text), text);
+}
+
+#[test]
 fn a_name_with_a_space_is_quoted_in_its_row() {
     let raw = "./my photos/a b.jpg\n./my photos/c.jpg\n./my photos/d.jpg\n";
     assert_eq!(compact("find .", raw), "./my photos/: 'a b.jpg' c.jpg d.jpg\n");
@@ -47,6 +76,20 @@ fn go_s_packages_share_their_path_and_leave_a_failure_in_its_place() {
         FAIL\tx.io/shop/tax\t0.1s\nok  \tx.io/shop/a\t(cached)\nok  \tx.io/shopping\t(cached)\n";
     let rows = "ok x.io/shop/: . cart\nno test files x.io/shop/cmd\nFAIL\tx.io/shop/tax\nok (cached) x.io/: shop/a shopping\n";
     assert_eq!(compact("go test ./...", raw), rows);
+    let raw = ["cmd", "pkg/a", "pkg/b", "pkg/c", "pkg/c/d"].map(|name| format!("ok  \tx.io/{name}\t0.1s\n"));
+    assert_eq!(compact("go test ./...", &raw.concat()), "ok x.io/: cmd pkg/{a,b,c} pkg/c/d\n");
+    let raw = ["a", "b", "b/c", "d"]
+        .map(|name| format!("{}--- PASS: TestX/{name} (0.00s)\n", "    ".repeat(1 + name.len() / 3)));
+    let rows = "    --- PASS: TestX/a, b\n        --- PASS: TestX/b/c\n    --- PASS: TestX/d\n";
+    assert_eq!(compact("go test -v", &raw.concat()), rows);
+}
+
+#[test]
+fn a_diff_s_counts_are_kept_and_a_bar_only_where_it_tells_more() {
+    let raw = " a.rs | 12 ++++++++++++\n b.rs |  5 +++--\n c.rs |  3 ---\n 3 files changed, 15 insertions(+), 5 deletions(-)\n";
+    let text = " a.rs | 12 +\n b.rs | 5 +++--\n c.rs | 3 -\n 3 files changed, +15 -5\n";
+    assert_eq!(compact("git diff --stat", raw), text);
+    assert_eq!(compact("git diff --stat", " 1 file changed, 1 deletion(-)\n"), " 1 file changed, -1\n");
 }
 
 #[test]

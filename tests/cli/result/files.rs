@@ -12,7 +12,7 @@ fn listing(lines: &[String], first: usize, sign: &str) -> String {
 /// Reads a thinned listing as a model must: a bare line has the number after that of the line before.
 fn read_back(text: &str, sign: &str) -> Vec<(usize, String)> {
     let mut number = 0;
-    let lines = text.split_terminator('\n').skip_while(|line| line.starts_with("[only"));
+    let lines = text.split_terminator('\n').skip_while(|line| line.starts_with("[every"));
     let read = lines.map(|line| {
         let numbered = line.split_once(sign).and_then(|(number, text)| Some((number.parse().ok()?, text)));
         let text;
@@ -75,9 +75,41 @@ fn each_line_can_be_read_back_with_its_number() {
         assert_eq!(read_back(&text, sign), expected, "{agent}");
         let numbers =
             Vec::from_iter(text.lines().filter_map(|line| line.split_once(sign)?.0.parse::<u32>().ok()));
-        assert_eq!(numbers, [7, 10, 20, 30, 40, 50, 51, 95, 100, 110, 120, 130, 139], "{agent}");
-        assert!(text.starts_with("[only every 10th line"), "{text}");
+        // Another command's lines may follow a shell's listing.
+        let last = (tool == "bash").then_some(139);
+        let tenths = [7, 10, 20, 30, 40, 50, 51, 95, 100, 110, 120, 130];
+        assert_eq!(numbers, Vec::from_iter(tenths.into_iter().chain(last)), "{agent}");
+        assert!(text.starts_with("[every tenth line"), "{text}");
     }
+}
+
+#[test]
+fn the_last_line_keeps_its_number_where_its_place_is_in_doubt() {
+    let read = |output: &str| ask(&Sandbox::new(), "/a", output, json!({"agent": "claude", "tool": "read"}));
+    let output = listing(&source(44), 1, "\t");
+    assert!(read(&format!("{output}    45\t")).ends_with("(44);  \n45\t"));
+    assert!(
+        read(&format!("{output}(more lines follow)"))
+            .ends_with("\n44\t\tlet value_44 = compute(44);  \n(more lines follow)")
+    );
+}
+
+#[test]
+fn a_model_that_holds_the_note_on_numbers_does_not_get_it_again() {
+    let (sandbox, output) = (Sandbox::new(), listing(&source(45), 1, "\t"));
+    let read = |agent: &str, call: &str, held: &[&str], output: &str| {
+        let fields =
+            json!({"agent": agent, "tool": "read", "conversation": agent, "call": call, "held": held});
+        ask(&sandbox, "/a", output, fields)
+    };
+    let first = read("claude", "a", &[], &output);
+    let (note, rest) = first.split_once('\n').unwrap();
+    assert_eq!(read("claude", "b", &["a"], &output), rest);
+    assert_eq!(read("claude", "c", &["b"], &output), first);
+    let own = format!("{note}\nis what this file begins with\n");
+    assert_eq!(read("claude", "d", &["b", "c"], &own), own);
+    let output = listing(&source(45), 1, "|");
+    assert_eq!(read("hermes", "a", &[], &output), read("hermes", "b", &["a"], &output));
 }
 
 #[test]

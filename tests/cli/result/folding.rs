@@ -31,15 +31,12 @@ fn a_repeat_names_its_call_and_can_be_recalled() {
     let second = first.replace("row 20 of the nightly report is in order", "row 20 is late");
     let text = ask(&sandbox, "./report", &second, talk());
     let lines: Vec<_> = text.lines().collect();
-    assert!(lines[1].starts_with("[+17 lines as this command showed 2 calls ago: rtk recall "), "{text}");
+    assert!(lines[0].starts_with("[+18 lines as this command showed 2 calls ago: rtk recall "), "{text}");
     assert!(
-        lines[2].starts_with("row 19 ") && lines[3] == "row 20 is late" && lines[4].starts_with("row 21 "),
+        lines[1].starts_with("row 19 ") && lines[2] == "row 20 is late" && lines[3].starts_with("row 21 "),
         "{text}"
     );
-    assert!(
-        recalled(&sandbox, &text)
-            .starts_with(&String::from_iter(second.split_inclusive('\n').skip(1).take(17)))
-    );
+    assert!(recalled(&sandbox, &text).starts_with(&String::from_iter(second.split_inclusive('\n').take(18))));
 }
 
 #[test]

@@ -121,3 +121,19 @@ fn after_a_change_of_folder_a_path_keeps_its_start() {
     assert!(shown("cd /elsewhere && grep -rn total /project/src | head", &output).contains("/project/"));
     assert!(!shown("cd /project && grep -rn total /project/src | head", &output).contains("/project/"));
 }
+
+#[test]
+fn names_get_their_rows_where_the_agent_took_the_last_newline_off() {
+    let names = Vec::from_iter((1..=30).map(|n| format!("page_{n}.md")));
+    assert_eq!(shown("ls", &names.join("\n")), names.join(" "));
+}
+
+#[test]
+fn equal_hits_stay_apart_among_context_in_a_whole_file_and_where_numbers_fall() {
+    let text = "return total; // which is what each of the branches ends with, however it was reached";
+    let search = |raw: &str| shown("grep -n x a.rs", &raw.replace('T', text)).replace(text, "T");
+    assert_eq!(search("5:T\n9:x\n30:T\n"), "5,30:T\n9:x\n");
+    for raw in ["5:T\n30:T\n31-}\n", "4-{\n5:T\n30:T\n", "1:T\n2:x\n4:T\n5:y\n", "30:T\n5:T\n"] {
+        assert_eq!(search(raw), raw);
+    }
+}
