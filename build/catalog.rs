@@ -151,6 +151,7 @@ pub fn generate(folder: &Path) -> Result<String, String> {
         }
         tools.push(tool.code(&file.file_stem().unwrap_or_default().to_string_lossy()).map_err(blame)?);
     }
+    lists.values_mut().for_each(|lines| lines.sort());
     let lists = lists
         .iter()
         .map(|(list, lines)| format!("pub static {list}: &str = {:?};\n", format!("\n{}", lines.join("\n"))));

@@ -1,5 +1,7 @@
 //! How one tool reads its arguments. `docs/reference/tool-files.md` explains the notation.
 
+use memchr::{memchr_iter, memmem};
+
 use super::Launch;
 
 /// The lists are texts, so that a tool's vocabulary costs nothing until it is looked at.
@@ -91,8 +93,9 @@ impl<'a> Grammar<'a> {
 
     /// The usual words for a subcommand that is spelled so, if the tool has it.
     pub fn subcommand(&self, spelled: &str) -> Option<&'static str> {
-        let exact = self.spellings().find(|(known, _)| *known == spelled && !known.is_empty());
-        exact.map(|(_, usual)| usual).or_else(|| {
+        let mut lines = entries_with(self.syntax.subcommands, spelled, b"\n");
+        let exact = lines.find(|(_, line)| line.split('|').any(|known| known == spelled));
+        exact.and_then(|(_, line)| line.split('|').next()).or_else(|| {
             let completes = |known: &str| known.strip_prefix(spelled).is_some_and(|rest| !rest.contains(' '));
             (self.syntax.abbreviates_subcommands && !spelled.contains(' ')).then_some(())?;
             let mut meant = self.spellings().filter(|(known, _)| completes(known)).map(|(_, usual)| usual);
@@ -117,7 +120,10 @@ impl<'a> Grammar<'a> {
         let groups = subcommand.rmatch_indices(' ').map(|(at, _)| &subcommand[..at]);
         let root = (!subcommand.is_empty() && !own_options_first).then_some("");
         let lists = [subcommand].into_iter().chain(groups).chain(root).map(|scope| {
-            let line = subcommands.lines().position(|line| line.split('|').next() == Some(scope));
+            let found = entries_with(subcommands, scope, b"\n")
+                .find(|(_, line)| line.split('|').next() == Some(scope));
+            let start = if scope.is_empty() { Some(0) } else { found.map(|(start, _)| start) };
+            let line = start.map(|start| memchr_iter(b'\n', &subcommands.as_bytes()[..start]).count());
             line.map_or("", |line| &options[offsets[line]..offsets[line + 1]])
         });
         Scopes { lists: lists.collect(), is_flat }
@@ -157,7 +163,18 @@ impl Scopes {
 
 /// Finds a spelling in a list of options or resources.
 pub fn look_up(list: &'static str, spelled: &str) -> Option<Known> {
-    list.split_ascii_whitespace().find(|entry| spellings(entry).any(|known| known == spelled)).map(known)
+    let mut entries = entries_with(list, spelled, b" \n").map(|(_, entry)| entry);
+    entries.find(|entry| spellings(entry).any(|known| known == spelled)).map(known)
+}
+
+/// The entries that have `word` in them, each with its place. Splitting the whole list would be most of a hook's time.
+fn entries_with(list: &'static str, word: &str, ends: &[u8]) -> impl Iterator<Item = (usize, &'static str)> {
+    let (bytes, is_end) = (list.as_bytes(), |byte: &u8| ends.contains(byte));
+    memmem::find_iter(bytes, word).take_while(|_| !word.is_empty()).map(move |at| {
+        let start = bytes[..at].iter().rposition(is_end).map_or(0, |end| end + 1);
+        let end = bytes[at..].iter().position(is_end).map_or(bytes.len(), |length| at + length);
+        (start, &list[start..end])
+    })
 }
 
 fn spellings(entry: &str) -> impl Iterator<Item = &str> {

@@ -1,6 +1,7 @@
 //! What the catalog knows of a program by its file name. Calls that pass through ask this too, so each
 //! answer comes from one short text.
 
+use std::cmp::Ordering;
 use std::ffi::OsStr;
 
 use super::{Tool, lists};
@@ -37,15 +38,27 @@ pub fn same_as(name: &str) -> Option<(&'static str, &'static str)> {
     entry(lists::SAME_AS, name)
 }
 
-/// The rest of the line that starts with this name, split after its first word.
-fn entry(list: &'static str, name: &str) -> Option<(&'static str, &'static str)> {
-    let start = format!("\n{name} ");
-    let at = memchr::memmem::find(list.as_bytes(), start.as_bytes()).filter(|_| !name.contains(' '))?;
-    list[at + start.len()..].lines().next()?.split_once(' ')
+/// The rest of the line that starts with this name, split after its first word. The list is sorted, and is
+/// searched by halves: each tool shell asks about every file on PATH.
+fn entry(mut list: &'static str, name: &str) -> Option<(&'static str, &'static str)> {
+    while !list.is_empty() {
+        let bytes = list.as_bytes();
+        let start = bytes[..bytes.len() / 2].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+        let end = bytes[start..].iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |at| start + at);
+        match name.as_bytes().iter().cmp(bytes[start..end].iter().take_while(|&&byte| byte != b' ')) {
+            Ordering::Less => list = &list[..start],
+            Ordering::Equal => return list.get(start + name.len() + 1..end)?.split_once(' '),
+            Ordering::Greater => list = list.get(end + 1..)?,
+        }
+    }
+    None
 }
 
 fn is_in(list: &str, name: impl AsRef<OsStr>) -> bool {
-    list.lines().skip(1).any(|listed| name.as_ref() == listed)
+    list.as_bytes()
+        .split(|&byte| byte == b'\n')
+        .skip(1)
+        .any(|listed| name.as_ref().as_encoded_bytes() == listed)
 }
 
 /// It prints `argv[0]` in its messages.

@@ -1,12 +1,12 @@
 //! Which tools get a link.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 use std::ffi::OsStr;
-use std::path::PathBuf;
-use std::{env, fs};
+use std::path::{Path, PathBuf};
 
-use super::named_tools;
 use super::sight::WHICH;
+use super::{key, listing, named_tools};
 use crate::call::file_name;
 use crate::paths::is_link_folder;
 use crate::sys::places;
@@ -19,26 +19,28 @@ pub type Tools = BTreeMap<String, Option<PathBuf>>;
 
 /// The names that get a link on `path`.
 pub fn wanted(path: &OsStr) -> Names {
-    tools(path).into_keys().collect()
+    tools(path, None).into_keys().collect()
 }
 
-/// The tools on `path` that the catalog, a rule or a user's filter names.
-pub fn tools(path: &OsStr) -> Tools {
+/// The tools on `path` that the catalog, a rule or a user's filter names. Listings are kept in `store`.
+pub fn tools(path: &OsStr, store: Option<&Path>) -> Tools {
     let (ruled, filtered) = (named_tools(), Names::from_iter(user_filters::named_tools()));
-    let is_wanted = |name: &String| {
+    let is_wanted = |name: &str| {
         let has_filter = catalog::tool(name).is_some() || filtered.contains(name);
-        has_filter && !catalog::is_hashed(name) || name == WHICH || ruled.binary_search(name).is_ok()
+        has_filter && !catalog::is_hashed(name)
+            || name == WHICH
+            || ruled.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
     };
+    let question = key((&ruled, &filtered));
     let (mut found, mut seen) = (Tools::new(), BTreeSet::new());
     for folder in env::split_paths(path).filter_map(|folder| dunce::canonicalize(folder).ok()) {
         if !seen.insert(folder.clone()) || is_link_folder(&folder) || places::takes_no_links(&folder) {
             continue;
         }
-        let files = fs::read_dir(&folder).into_iter().flatten().flatten();
-        for spelled in files.map(|file| file.file_name()) {
-            let Some(name) = file_name(&spelled).to_str().map(String::from).filter(is_wanted) else {
-                continue;
-            };
+        for spelled in listing::names_in(&folder, store, &question, |file| {
+            file_name(file).to_str().is_some_and(is_wanted)
+        }) {
+            let name = file_name(&spelled).to_string_lossy().into_owned();
             let file = folder.join(spelled);
             if !found.contains_key(&name) && resolve::inspect(&file) == Found::Tool {
                 found.insert(name, Some(file));
@@ -71,5 +73,8 @@ pub fn tools_everywhere(path: &OsStr) -> Tools {
             || folder.ends_with("node_modules/.bin")
             || folder.with_file_name("pyvenv.cfg").exists()
     };
-    tools(&env::join_paths(env::split_paths(path).filter(|folder| !is_local(folder))).unwrap_or_default())
+    tools(
+        &env::join_paths(env::split_paths(path).filter(|folder| !is_local(folder))).unwrap_or_default(),
+        None,
+    )
 }

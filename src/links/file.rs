@@ -1,6 +1,6 @@
 //! Writing into a link folder while others use it: no file is missing or half written at any moment.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::{fs, io};
 
@@ -22,8 +22,10 @@ pub fn put_symlink(target: &Path, file: &Path) -> io::Result<()> {
 }
 
 pub fn put_script(file: &Path, text: &[u8]) -> io::Result<()> {
+    let mut bytes = vec![0; text.len()];
+    let mut has_text = || fs::File::open(file)?.read_exact(&mut bytes).map(|()| bytes == text);
     match file.symlink_metadata() {
-        Ok(old) if old.is_file() && old.len() == text.len() as u64 && fs::read(file)? == text => Ok(()),
+        Ok(old) if old.is_file() && old.len() == text.len() as u64 && has_text()? => Ok(()),
         _ => replace(file, |draft| files::create_program(draft)?.write_all(text)),
     }
 }

@@ -10,6 +10,7 @@ mod file;
 pub mod gaps;
 mod installed;
 pub mod interpreter;
+mod listing;
 mod place;
 mod ruled;
 pub mod sight;
@@ -53,7 +54,8 @@ pub fn activate() -> Result<PathBuf> {
 
 /// The folder for the tools on `path`, made or mended if need be.
 pub fn for_path(path: &OsStr) -> Result<PathBuf> {
-    let (binary, tools) = (paths::own_binary()?, choice::tools(path));
+    let listings = paths::data_dir().map(|data| data.join(SETS).join(".listings"));
+    let (binary, tools) = (paths::own_binary()?, choice::tools(path, listings.as_deref()));
     // A cache that goes by a compiler's time and size must see its link change with it.
     let hashed = tools.iter().filter(|(name, _)| catalog::is_hashed(name));
     let versions: Vec<_> = hashed.map(|(_, tool)| interpreter::version(tool.as_ref()?)).collect();

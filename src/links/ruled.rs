@@ -34,5 +34,6 @@ fn other_names(tools: &[String]) -> Vec<String> {
     let folders = env::split_paths(&path).filter(|_| !tools.is_empty());
     let files = folders.flat_map(|folder| folder.read_dir()).flatten().flatten();
     let names = files.filter_map(|file| crate::call::file_name(&file.file_name()).to_str().map(String::from));
-    names.filter(|name| tools.iter().any(|tool| matching::glob(tool, catalog::usual_name(name)))).collect()
+    let is_named = |usual: &str| tools.iter().any(|tool| matching::glob(tool, usual));
+    names.filter(|name| is_named(catalog::usual_name(name))).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use crate::bash::{self, Simple, Word};
 use crate::call::tool_of;
@@ -62,7 +63,9 @@ pub fn is_users(name: &str) -> bool {
                 || has_keyword && (rest.is_empty() || rest.starts_with([' ', '{']))
         })
     };
-    let mut profiles = PROFILES.iter().filter_map(|file| files::read(&paths::home()?.join(file)).ok()?);
+    static TEXTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+        PROFILES.iter().filter_map(|file| files::read(&paths::home()?.join(file)).ok()?).collect()
+    });
     env::var_os(format!("BASH_FUNC_{name}%%")).is_some()
-        || profiles.any(|text| String::from_utf8_lossy(&text).lines().any(defines))
+        || TEXTS.iter().any(|text| String::from_utf8_lossy(text).lines().any(defines))
 }

@@ -32,15 +32,16 @@ impl Rules {
         let around = folder.ancestors().filter(|&project| Some(project) != named.as_deref());
         for project in named.as_deref().into_iter().chain(around) {
             // The files in the home folder are the user's own, and a project only for work right there.
-            if Some(project) != home.as_deref() || project == folder {
-                let files = NAMES.map(|name| project.join(".claude").join(name));
+            let own = project.join(".claude");
+            if (Some(project) != home.as_deref() || project == folder) && own.exists() {
+                let files = NAMES.map(|name| own.join(name));
                 files.iter().for_each(|file| rules.add_file(file, project, is_nearest));
                 is_nearest = is_nearest && named.is_none() && !files.iter().any(|file| file.exists());
             }
         }
         // What an organisation's server sent last.
         users.iter().for_each(|user| rules.add_file(&user.join("remote-settings.json"), user, true));
-        for managed in MANAGED.map(Path::new) {
+        for managed in MANAGED.map(Path::new).into_iter().filter(|folder| folder.exists()) {
             let parts = files::with_extension(&managed.join("managed-settings.d"), "json");
             for file in [managed.join("managed-settings.json")].iter().chain(&parts) {
                 rules.add_file(file, managed, true);

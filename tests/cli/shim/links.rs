@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::{Duration, UNIX_EPOCH};
 
 use crate::sandbox::{RTK, Sandbox};
 
@@ -22,6 +23,24 @@ fn links_follow_the_tools_that_exist() {
     assert!(sandbox.rtk(&["shim", "status"]).ok().contains("stale: python9.1"));
     sandbox.bash(r#"eval "$(rtk shim env)"; rtk shim install"#).ok();
     assert!(folder.join("git").exists() && folder.join("python9.1").symlink_metadata().is_err());
+}
+
+#[test]
+fn a_large_folder_is_read_again_when_it_or_a_rule_has_changed() {
+    let sandbox = Sandbox::new();
+    let tools = sandbox.tool("launch", "").parent().unwrap().to_owned();
+    (0..900).for_each(|n| drop(sandbox.write(tools.join(format!("a-program-of-no-interest-{n}")), "")));
+    let date = |seconds| fs::File::open(&tools)?.set_modified(UNIX_EPOCH + Duration::from_secs(seconds));
+    let is_linked = |name: &str| sandbox.shimmed(&format!("test -e \"${{PATH%%:*}}/{name}\"")).code() == 0;
+    date(1000).unwrap();
+    assert!(!is_linked("python9.1") && !is_linked("launch"));
+    sandbox.tool("python9.1", "");
+    date(2000).unwrap();
+    assert!(is_linked("python9.1") && is_linked("python9.1"));
+    sandbox.write("../home/.config/rtk/config.toml", "[permissions]\ndeny = ['launch now']\n");
+    assert!(is_linked("launch"));
+    sandbox.tool("python9.2", "");
+    assert!(is_linked("python9.2"));
 }
 
 #[test]
