@@ -26,6 +26,7 @@ struct Tool {
     hashed: bool,
     records_tools: bool,
     project_folder: String,
+    other_package: Words,
     raw_flags: Words,
     roles: BTreeMap<Role, Words>,
     commands: Vec<Command>,
@@ -187,7 +188,17 @@ impl Tool {
     }
 
     fn code(&self, id: &str) -> Result<String, String> {
-        let Self { names, aliases, family, description, versioned, project_folder, raw_flags, .. } = self;
+        let Self {
+            names,
+            aliases,
+            family,
+            description,
+            versioned,
+            project_folder,
+            other_package,
+            raw_flags,
+            ..
+        } = self;
         let syntax: Syntax = self.syntax.clone().try_into().map_err(|cause| format!("{cause}"))?;
         let is_filtered = self.commands.iter().any(|command| command.kind != Kind::Raw)
             || syntax.launches.iter().any(|launch| launch.filtered);
@@ -200,7 +211,7 @@ impl Tool {
             "Tool {{ id: {id:?}, names: &{names:?}, aliases: &{aliases:?}, family: {family:?}, \
              description: {description:?}, versioned: {versioned}, is_filtered: {is_filtered}, \
              project_folder: {project_folder:?}, syntax: {syntax}, raw_flags: &{raw_flags:?}, \
-             commands: {commands} }}"
+             other_package: &{other_package:?}, commands: {commands} }}"
         ))
     }
 }

@@ -80,6 +80,7 @@ async function linkAndStamp(env: Record<string, string>, cwd: string): Promise<v
   }).catch(() => "");
   if (linked) env[Object.keys(process.env).find((name) => /^path$/i.test(name)) ?? "PATH"] = linked;
   env.RTK_STAMP = `pipes:${process.pid}`;
+  env.RTK_FOLDER = cwd;
 }
 
 async function check(call: object): Promise<{ decision?: string; reason?: string }> {

@@ -34,6 +34,8 @@ pub struct Tool {
     pub is_filtered: bool,
     /// Where projects install it.
     pub project_folder: &'static str,
+    /// For a tool that runs the scripts of a `package.json`, the options that pick another than the nearest.
+    pub other_package: Words,
     pub syntax: Syntax,
     pub raw_flags: Words,
     pub commands: &'static [Command],

@@ -18,6 +18,8 @@ use crate::{Error, Exit, Result, links, paths, warn};
 pub struct Args {
     #[command(flatten)]
     choice: Choice,
+    #[arg(hide = true, value_parser = agent_names())]
+    name: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -50,10 +52,13 @@ pub fn is_for_the_system(words: &[OsString]) -> bool {
         word == "--dry-run" || word == "--agent" || word.as_encoded_bytes().starts_with(b"--agent=")
     };
     let is_operand = |word: &OsString| word == "--" || !word.as_encoded_bytes().starts_with(b"-");
-    !words.first().is_some_and(is_ours) && words.iter().any(is_operand)
+    // One operand is too few for that program, so `rtk install claude` means `--agent claude`.
+    let is_agent = matches!(words, [word] if word.to_str().and_then(Agent::named).is_some());
+    !is_agent && !words.first().is_some_and(is_ours) && words.iter().any(is_operand)
 }
 
-pub fn run(Args { choice }: Args) -> Result<Exit> {
+pub fn run(Args { mut choice, name }: Args) -> Result<Exit> {
+    choice.agent.extend(name);
     let (_turn, installed) = (settings::take_turn(), init::installed());
     let has_files = |agent: Agent| installed.iter().any(|one| one.agent == agent);
     let is_chosen =

@@ -2,11 +2,16 @@
 
 use super::voices::{Extent, Source, Voice};
 use crate::catalog::{Kind, Treatment};
-use crate::filter::formats::{Block, is_redrawn};
+use crate::filter::formats::{Block, SAME_HITS, is_redrawn};
 use crate::filter::{self, Limits, Recipe};
 
 /// `None` where no recogniser has anything to find.
 pub fn recipe_for(voices: &[&Voice], known: &[&Treatment], extent: Extent, text: &[u8]) -> Option<Recipe> {
+    // The hits of two searches may be in two files, though neither is named.
+    let is_one_call = matches!(voices, [voice] if !voice.repeats);
+    let of_format = |format: &Treatment| {
+        Vec::from_iter(format.recognisers.iter().copied().filter(|&name| is_one_call || name != SAME_HITS))
+    };
     let fragment = extent != Extent::Whole || voices.len() > 1;
     let block = |treatment: &Treatment| Block::of(&treatment.recognisers);
     let is_alike =
@@ -16,7 +21,7 @@ pub fn recipe_for(voices: &[&Voice], known: &[&Treatment], extent: Extent, text:
     if extent == Extent::Picked || shows_files && !is_one_format {
         let search =
             known.first().filter(|it| is_one_format && block(it).is_some_and(Block::keeps_every_line));
-        let recognisers = search.map_or_else(|| filter::layout_for(text), |it| it.recognisers.clone());
+        let recognisers = search.map_or_else(|| filter::layout_for(text), |it| of_format(it));
         let treatment =
             Treatment { kind: Kind::Content, recognisers, runs_others: false, ..Treatment::by_content("") };
         return Some(unlimited(Recipe::from(&treatment))).filter(|_| !treatment.recognisers.is_empty());
@@ -25,7 +30,12 @@ pub fn recipe_for(voices: &[&Voice], known: &[&Treatment], extent: Extent, text:
         // Of two diffs, the one that asks for more decides.
         let treatment = known.iter().max_by_key(|it| (it.verbose, it.recognisers.concat().len()))?;
         let sought = known.iter().flat_map(|it| it.sought.clone()).collect();
-        return Some(Recipe::from(&Treatment { fragment, sought, ..(*treatment).clone() }));
+        return Some(Recipe::from(&Treatment {
+            fragment,
+            sought,
+            recognisers: of_format(treatment),
+            ..(*treatment).clone()
+        }));
     }
     let mut all = Treatment {
         fragment,

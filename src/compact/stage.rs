@@ -72,6 +72,11 @@ impl<'a> Stage<'a> {
         self.exit = status.map(|status| Exit::Code(status as u32));
         let parts = parts::of(output, &heard.voices);
         let mut pieces = Vec::from_iter(parts.iter().map(|part| self.part(part)));
+        if pattern!(r"\b(print|log)\(.*\b(read|read_text|readFileSync)\(")
+            .is_match(self.request.input.as_bytes())
+        {
+            pieces.iter_mut().for_each(|piece| piece.may_fold = false);
+        }
         // What a link has printed stays as it is, and a link sees only whole output.
         if let Some((last, part)) = pieces.last_mut().zip(parts.last())
             && matches!(part.voices[..], [voice] if voice.extent != Extent::Whole && voice.is_search())

@@ -12,6 +12,8 @@ use crate::{Call, pattern};
 const MOST_HOPS: usize = 3;
 /// A text with more is left as it is.
 const MOST_VOICES: usize = 256;
+/// A search for one of these is a way to read a file.
+const ANY_LINE: [&str; 4] = ["", "^", ".", ".*"];
 
 #[derive(Clone)]
 pub enum Source {
@@ -182,6 +184,11 @@ impl Listener<'_> {
         for call in calls(words) {
             source = match choose(&call, self.site) {
                 _ if call.tool() == "rtk" => Source::Compact,
+                Ok(Choice { filter: Filter::Catalog(search), .. })
+                    if search.sought.iter().any(|it| ANY_LINE.contains(&&**it)) =>
+                {
+                    Source::File { is_numbered: false }
+                }
                 Ok(choice) => return voice(command, choice.label.clone(), Source::Filtered(choice)),
                 Err(Reason::NoFilter) => continue,
                 Err(Reason::AlwaysRaw | Reason::Interactive) => Source::Data,

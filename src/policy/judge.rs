@@ -120,6 +120,9 @@ impl Judge {
         if let Some(length) = config.hooks.transparent_prefix(words) {
             self.call(&words[length..], config, depth + 1);
         }
+        for script in super::package::scripts(words, &config.folder) {
+            self.script(Dialect::Bash, &script, &[], config, depth + 1);
+        }
         // What git starts finds git's own folder first on PATH, not the links.
         if self.scripts == Scripts::Read || tool_of(&words[0]) == "git" {
             for script in scripts::inner(&words[0], &words[1..]) {

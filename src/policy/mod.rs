@@ -7,6 +7,7 @@ pub mod exclude;
 mod git;
 mod judge;
 pub mod matching;
+mod package;
 pub mod pass;
 pub mod person;
 pub mod prompts;

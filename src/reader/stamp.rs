@@ -8,6 +8,8 @@ use crate::sys::streams::Stream;
 use crate::sys::{Identity, Pid};
 
 pub const VARIABLE: &str = "RTK_STAMP";
+/// Where the tool shell started. The model reads a relative path as starting there.
+pub const FOLDER: &str = "RTK_FOLDER";
 
 /// Written as `device:inode:born` for each descriptor, with commas between.
 ///

@@ -4,6 +4,7 @@ mod channel;
 mod supervisor;
 
 use std::fs::File;
+use std::path::PathBuf;
 use std::time::Instant;
 
 pub use channel::HOLD;
@@ -13,16 +14,20 @@ use supervisor::Supervisor;
 use crate::agent::Agent;
 use crate::catalog::Kind;
 use crate::filter::{Flow, Pipeline, Recipe};
-use crate::reader::{self, witness};
+use crate::reader::{self, stamp, witness};
 use crate::store::journal::{self, Event};
 use crate::store::recall;
 use crate::sys::streams::{self, STDERR, STDOUT, Stream, Watch};
 use crate::tool::Program;
-use crate::{Call, Exit, config};
+use crate::{Call, Exit, config, paths};
 
 /// A pipeline with the user's budgets, whose cuts `rtk recall` can show.
 pub fn pipeline(label: &str, recipe: Recipe) -> Pipeline {
-    let folder = std::env::current_dir().unwrap_or_default();
+    // A search that was given a full path must not name another file, as after `cd` into a worktree.
+    let is_known = |folder: &PathBuf| {
+        recipe.kind != Kind::Content || paths::from_variable(stamp::FOLDER).as_ref() == Some(folder)
+    };
+    let folder = std::env::current_dir().ok().filter(is_known).unwrap_or_default();
     let limits = recipe.limits.or_else(|| Some(config::get().limits.in_force()));
     // A budget that the user has set is meant.
     let config::Limits { log_max_chars, content_max_chars } = config::get().limits;

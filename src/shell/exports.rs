@@ -20,6 +20,7 @@ const AUTOMATIC: &[&str] = &[
     "RTK_DISABLED",
     "RTK_PASS",
     "RTK_SHELL",
+    "RTK_FOLDER",
     "RTK_STAMP",
     "__rtk_text",
     "__SuppressAnsiEscapeSequences",

@@ -52,6 +52,9 @@ impl Shown {
 /// Lines of a result that an earlier one showed, in the same order.
 pub struct Run {
     pub lines: Range<usize>,
+    /// Whether the earlier result began, and ended, with them.
+    pub was_first: bool,
+    pub was_last: bool,
     pub by: Shown,
     /// 1 for the result just before.
     pub results_ago: u32,
@@ -120,7 +123,13 @@ impl Conversation {
             let free = &lines[runs.last().map_or(0, |run| run.lines.end)..at];
             let back = free.iter().rev().zip(old[..line].iter().rev()).take_while(|(a, b)| a == b).count();
             let ahead = lines[at..].iter().zip(&old[line..]).take_while(|(a, b)| a == b).count();
-            runs.push(Run { lines: at - back..at + ahead, by: *by, results_ago: self.calls - call });
+            runs.push(Run {
+                lines: at - back..at + ahead,
+                was_first: back == line,
+                was_last: line + ahead == old.len(),
+                by: *by,
+                results_ago: self.calls - call,
+            });
             at += ahead;
         }
         Ok(runs)

@@ -5,7 +5,7 @@ use std::fs;
 use crate::sandbox::{Ran, Sandbox};
 
 const SETTINGS: [(&str, &str); 5] = [
-    (".claude/settings.json", "{\r\n\t\"model\": \"opus\" // mine\r\n}"),
+    (".claude/settings.json", "{\r\n\t\"model\": \"opus\"\r\n}"),
     (".codex/config.toml", "# mine\nmodel = 'x'"),
     (".gemini/.env", "KEY=1"),
     (".cursor/hooks.json", "{\"version\":1,\"hooks\":{}}"),
@@ -132,7 +132,7 @@ fn with_operands_it_is_the_systems_install() {
     )
     .ok();
     assert_eq!(sandbox.read("c"), "x\n");
-    for mistake in ["--dryrun", "--agent nobody", "--dry-run claude"] {
+    for mistake in ["--dryrun", "--agent nobody", "--dry-run nobody"] {
         let ran = run(&sandbox, &format!("rtk install {mistake}"));
         assert!(ran.code() == 2 && ran.stderr.starts_with("rtk: "), "{ran:?}");
     }
@@ -149,5 +149,20 @@ fn doctor_names_the_rules_and_a_version_that_would_not_load_the_install() {
     for command in ["rtk install", "rtk doctor"] {
         let ran = run(&sandbox, command);
         assert!(ran.code() == 1 && ran.stdout.contains("to 2.1.287 or later"), "{ran:?}");
+    }
+}
+
+#[test]
+fn settings_that_claude_would_ignore_are_named_with_their_line() {
+    for text in ["{\n // mine\n \"env\": {}\n}\n", "{\n \"env\": {\"A\": \"1\",}\n}\n"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(sandbox.home.join(".claude/settings.json"), text);
+        for script in ["rtk install claude", "rtk doctor"] {
+            let ran = run(&sandbox, script);
+            assert!(
+                ran.code() == 1 && ran.stdout.contains("settings.json:2: Claude Code ignores"),
+                "{ran:?}"
+            );
+        }
     }
 }

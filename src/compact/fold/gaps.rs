@@ -13,16 +13,25 @@ const LEAST_BYTES: usize = 140;
 /// So much text is worth a mark in however few lines.
 const LONG_BYTES: usize = 600;
 
-/// The stretches of `run` that are worth folding.
-pub fn within(Range { start, end }: Range<usize>, units: &[Unit]) -> Vec<Range<usize>> {
+/// What is known of a run beyond its lines.
+#[derive(Clone, Copy, Default)]
+pub struct Likeness {
+    /// Both results begin with it, so nothing before it has gone.
+    pub starts_both: bool,
+    pub ends_both: bool,
+    /// Nothing in the result is new but times.
+    pub is_unchanged: bool,
+}
+
+/// The stretches of a run that are worth folding.
+pub fn within(Range { start, end }: Range<usize>, likeness: Likeness, units: &[Unit]) -> Vec<Range<usize>> {
     // The last line leads up to what is new, or is a log's verdict.
     let keeps_last = match units.get(end) {
         _ if units[end - 1].kind == Kind::Removed => true,
         Some(next) => !is_file_heading(next.text),
-        None => !pattern!(r"^([-+ ]|\d[\d,]*[:-])").is_match(units[end - 1].text),
+        None => !likeness.ends_both || !pattern!(r"^([-+ ]|\d[\d,]*[:-])").is_match(units[end - 1].text),
     };
-    // The first tells where the run starts, unless the result does.
-    let keeps_first = start > 0 || !keeps_last;
+    let keeps_first = !(likeness.starts_both && keeps_last);
     let ends = keeps_first.then_some(start).into_iter().chain(keeps_last.then_some(end - 1));
     let mut spared = Vec::from_iter(ends.filter(|&at| units[at].text.len() < LONG_BYTES));
     spared.extend((start..end).filter(|&at| units[at].kind == Kind::Fixed));
@@ -30,6 +39,9 @@ pub fn within(Range { start, end }: Range<usize>, units: &[Unit]) -> Vec<Range<u
         units.get(end).filter(|next| keeps_last && matches!(next.kind, Kind::Line | Kind::Removed))
     {
         spared.extend(headings(&units[start..end], next.text).map(|at| start + at));
+        // What is new may be this test's.
+        let is_failure = |&at: &usize| !failed_tests(&units[at..=at]).is_empty();
+        spared.extend((start..end).rev().take_while(|_| !likeness.is_unchanged).find(is_failure));
     }
     spared.sort_unstable();
     let starts = [start].into_iter().chain(spared.iter().map(|at| at + 1));

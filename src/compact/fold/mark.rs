@@ -8,15 +8,19 @@ use crate::{catalog, pattern};
 /// Where the model has seen it.
 #[derive(Clone, Copy)]
 pub enum Seen {
-    /// By this call, so many calls ago.
-    Earlier(Shown, u32),
+    /// By this call, so many calls ago. Unless all `is_unchanged`, a test may now fail in another way.
+    Earlier {
+        by: Shown,
+        calls: u32,
+        is_unchanged: bool,
+    },
     Above,
 }
 
 pub fn mark(folded: &[Unit], seen: Seen, own: Shown, id: &str) -> String {
     let place = match seen {
         Seen::Above => "above".into(),
-        Seen::Earlier(by, calls) => {
+        Seen::Earlier { by, calls, .. } => {
             let label = || catalog::labels().find(|label| hash(label) == by.label);
             let who = match (by.command != own.command).then(label) {
                 None => "this command".into(),
@@ -35,8 +39,10 @@ pub fn mark(folded: &[Unit], seen: Seen, own: Shown, id: &str) -> String {
     let lines = counted(folded.len() as u64, if are_removed { "removed line" } else { "line" });
     match (failed_tests(folded), seen) {
         (names, _) if names.is_empty() => format!("[+{lines} as {place}: rtk recall {id}]\n"),
-        (names, Seen::Above) => format!("[+{lines} as {place}; failing: {names}: rtk recall {id}]\n"),
-        (names, _) => format!("[+{lines} as {place}; failing as before: {names}: rtk recall {id}]\n"),
+        (names, Seen::Earlier { is_unchanged: true, .. }) => {
+            format!("[+{lines} as {place}; failing as before: {names}: rtk recall {id}]\n")
+        }
+        (names, _) => format!("[+{lines} as {place}; failing: {names}: rtk recall {id}]\n"),
     }
 }
 

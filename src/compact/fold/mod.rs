@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
 
+use gaps::Likeness;
 use mark::{Seen, mark};
 use units::{Kind, Unit};
 
@@ -15,6 +16,7 @@ use super::stage::{Piece, joined};
 use super::{Request, Tool};
 use crate::filter::layout::numbers;
 use crate::filter::{Archive, Span};
+use crate::pattern;
 use crate::store::conversation::{ANCHOR, Conversation, MOST_LINES, Run, Shown, hash};
 
 /// Within one result, a shorter repeat is likely to be chance.
@@ -42,11 +44,7 @@ pub fn fold(
         && units.iter().any(|unit| unit.kind != Kind::Fixed)
     {
         shown.extend(units.iter().map(Unit::hash));
-        let earlier = held_runs(&shown, request, own, conversation)?.into_iter().flat_map(|run| {
-            let seen = Seen::Earlier(run.by, run.results_ago);
-            gaps::within(run.lines, &units).into_iter().map(move |gap| (gap, seen))
-        });
-        let mut gaps = Vec::from_iter(earlier);
+        let mut gaps = shown_earlier(&units, held_runs(&shown, request, own, conversation)?);
         gaps.extend(shown_above(&units, &shown, &gaps));
         gaps.sort_by_key(|(gap, _)| gap.start);
         if let Some(id) = (!gaps.is_empty()).then(|| store(&units, &gaps, archive())).flatten() {
@@ -63,6 +61,21 @@ pub fn fold(
         }
     }
     conversation.add(own, &shown).map(|()| text)
+}
+
+fn shown_earlier(units: &[Unit], runs: Vec<Run>) -> Vec<Gap> {
+    let mut is_new = vec![true; units.len()];
+    runs.iter().for_each(|run| is_new[run.lines.clone()].fill(false));
+    // Every run has its own times, and a filter may have dropped a bare verdict.
+    let is_no_news = |unit: &Unit| pattern!(r"\d ?m?s\b|^(FAIL)?\s*$").is_match(unit.text);
+    let is_unchanged = units.iter().zip(is_new).all(|(unit, is_new)| !is_new || is_no_news(unit));
+    let gaps = runs.into_iter().flat_map(|run| {
+        let starts_both = run.was_first && run.lines.start == 0;
+        let likeness = Likeness { starts_both, ends_both: run.was_last, is_unchanged };
+        let seen = Seen::Earlier { by: run.by, calls: run.results_ago, is_unchanged };
+        gaps::within(run.lines, likeness, units).into_iter().map(move |gap| (gap, seen))
+    });
+    gaps.collect()
 }
 
 /// The text, and the hashes of its units.
@@ -117,7 +130,7 @@ fn shown_above(units: &[Unit], hashes: &[u32], taken: &[Gap]) -> Vec<Gap> {
             at += 1;
             continue;
         }
-        for gap in gaps::within(at..at + length, units) {
+        for gap in gaps::within(at..at + length, Likeness::default(), units) {
             open[gap.clone()].fill(None);
             gaps.push((gap, Seen::Above));
         }

@@ -34,6 +34,8 @@ pub use watch::is_redrawn;
 
 use super::Recogniser;
 
+pub const SAME_HITS: &str = "same-hits";
+
 pub fn compiled(name: &str) -> Option<Box<dyn Recogniser>> {
     Some(match name {
         "actions-prefix" => Box::<actions::ActionsPrefix>::default(),
@@ -66,7 +68,7 @@ pub fn compiled(name: &str) -> Option<Box<dyn Recogniser>> {
         "roots-of-matches" => Box::new(roots::Roots::new(roots::Lines::Numbered)),
         "roots-of-paths" => Box::new(roots::Roots::new(roots::Lines::Paths)),
         "rustc" => Box::<rustc::Rustc>::default(),
-        "same-hits" => Box::<same_hits::SameHits>::default(),
+        SAME_HITS => Box::<same_hits::SameHits>::default(),
         "screens" => Box::<watch::Screens>::default(),
         "tree" => Box::<tree::Tree>::default(),
         workspace_tasks::NAME => Box::<workspace_tasks::WorkspaceTasks>::default(),

@@ -52,7 +52,8 @@ impl Roots {
     /// As much of the line's start as is surely an absolute path.
     fn path<'a>(&self, text: &'a [u8]) -> Option<&'a [u8]> {
         let drive = drive_length(text);
-        (drive > 0 || text.starts_with(b"/")).then_some(())?;
+        // Windows has several spellings of one folder, so a hit keeps the one that the next read needs.
+        (drive > 0 && self.lines == Lines::Paths || text.starts_with(b"/")).then_some(())?;
         let colon = memchr::memchr(b':', &text[drive..]).map(|at| drive + at);
         match self.lines {
             Lines::Paths => colon.is_none().then_some(text),

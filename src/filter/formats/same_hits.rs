@@ -49,6 +49,10 @@ impl SameHits {
     }
 }
 
+fn indent(text: &[u8]) -> usize {
+    text.len() - text.trim_ascii_start().len()
+}
+
 impl Recogniser for SameHits {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         let Some((path, hit)) = (!self.has_context).then(|| self.read(line)).flatten() else {
@@ -68,9 +72,14 @@ impl Recogniser for SameHits {
     fn flush(&mut self, _quiet: bool, out: &mut dyn Output) {
         let merges = !self.has_context && self.is_spread();
         let mut firsts: Vec<(&Hit, String)> = Vec::new();
-        let mut places = HashMap::new();
+        let mut places: HashMap<&[u8], usize> = HashMap::new();
+        let mut depth = 0;
         for hit in &self.hits {
             let text = &hit.held.text[hit.colon + 1..];
+            // A hit that is indented less may be the head of another function, and those after it are its own.
+            if std::mem::replace(&mut depth, indent(text)) > depth {
+                places.retain(|earlier, _| indent(earlier) <= depth);
+            }
             let may_merge = merges && text.trim_ascii().len() >= LEAST_BYTES;
             let place = if may_merge { *places.entry(text).or_insert(firsts.len()) } else { firsts.len() };
             match firsts.get_mut(place) {

@@ -61,6 +61,7 @@ pub fn code(role: Role, shell: Pid) -> Result<Vec<u8>> {
     export(&mut code, "PATH", &links::put_first(&links::for_path(&searched)?, &path));
     if is_tool_shell {
         export(&mut code, stamp::VARIABLE, stamp.to_string().as_ref());
+        export(&mut code, stamp::FOLDER, env::current_dir().unwrap_or_default().as_ref());
         code.extend(["\n", links::sight::SHELL_LOOKUPS].concat().bytes());
     }
     Ok(code)

@@ -77,7 +77,7 @@ fn link_folder(path: &OsStr) -> Option<Check> {
         }
         Some(target) => format!("stale, as they lead to {}: {}", target.display(), some(&foreign)),
         None if !pending.removed.is_empty() => {
-            format!("stale, as the tools have gone: {}", some(&pending.removed))
+            format!("stale, as their tools or rules have gone: {}", some(&pending.removed))
         }
         None if !missing.is_empty() => format!("stale, with no link for: {}", some(&missing)),
         None => return Some(Check::ok("links", format!("{} in {}", present.len(), folder.display()))),

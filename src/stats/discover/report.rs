@@ -84,7 +84,7 @@ pub fn nothing_found(findings: &Findings, scope: &Scope) -> String {
             let places: Vec<_> =
                 findings.searched.iter().map(|folder| folder.display().to_string()).collect();
             let places = if places.is_empty() {
-                "(HOME is not set, or rtk cannot read this agent's)".to_owned()
+                "that rtk can read".to_owned()
             } else {
                 format!("in {}", places.join(" or "))
             };

@@ -26,6 +26,8 @@ static SECRET: LazyLock<Regex> = LazyLock::new(|| {
         | ://[^/:@\s]*: (?<in_url>[^\s/"']+) @
         | :// (?<user>[\w-]{{20,}}) @
         | (?: [Bb]earer | (?i:authorization)["']?:\ *["']?[A-Za-z]+ ) \ (?<header>[\w.+/=~-]{{8,}})
+        | \b (?: (?:mysql\w*|mariadb)\ (?:[^\n;|&]*?\ )?-p | sshpass\ +-p\ * | redis-cli\ (?:[^\n;|&]*?\ )?-a\ +
+                | \ login\ (?:[^\n;|&]*?\ )?-p\ + ) ["']? (?<option>[^\s"'$;|&]+)
         | (?i:cookie):\ [\w.-]+= (?<cookie>[^\r\n"']+)
         | hooks\.slack\.com/ (?<hook>[\w/]+)
         | \b (?:{KEY_STARTS}) (?<key>[\w.+/=-]{{12,}})
@@ -119,8 +121,9 @@ fn secret_in(found: &Captures, text: &[u8]) -> Option<Range<usize>> {
         let is_githubs = found[0].starts_with(b"gh");
         return (!is_word || is_githubs).then(|| word.range());
     }
-    let value =
-        ["double", "single", "in_url", "user", "cookie", "hook"].iter().find_map(|it| found.name(it))?;
+    let value = ["double", "single", "in_url", "user", "option", "cookie", "hook"]
+        .iter()
+        .find_map(|it| found.name(it))?;
     let is_placeholder = [&b"${"[..], b"$(", b"{{"].iter().any(|start| value.as_bytes().starts_with(start));
     (!is_placeholder).then(|| value.range())
 }
@@ -153,6 +156,8 @@ postgres://app:«p@ss»@db.example.com/shop
 > Authorization: Basic «YTpiYTpi»
 < Set-Cookie: id=«1; Secure»
 login --password «hunter2»
+mysql -uroot -p«hunter2» shop; sshpass -p '«hunter2»' ssh a; redis-cli -n 1 -a «hunter2»; docker login -u a -p «hunter2»
+mysql -p shop; mkdir -pv a; redis-cli -a $SECRET
 found ghp_«aaaaaaaaaaaaaaaaaaaa» and AKIA«IOSFODNN7EXAMPLE»
 +-----BEGIN RSA PRIVATE KEY-----
 +«MIIEowIBAAKCAQEAabcdefghij+/0123»

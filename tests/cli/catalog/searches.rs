@@ -3,6 +3,7 @@
 use rtk::filter::formats::has_ci_prefixes;
 
 use super::formats::{assert_has, compact};
+use crate::sandbox::Sandbox;
 
 const FAR: &str = "/home/user/.cache/modules/sources-1949cf8c6b5b557f";
 
@@ -13,6 +14,14 @@ fn the_working_folder_goes_from_a_path_and_stays_in_the_text() {
     assert_eq!(compact("find /project", "/project\n/project/a\n"), "/project\na\n");
     let log = "/project/src/a.py:12: error\n/project/src/a.py:13: error\n/project/src/a.py: note\n";
     assert_eq!(compact("rg o build.log", log), log);
+}
+
+#[test]
+fn a_link_keeps_the_folder_that_the_command_has_moved_to() {
+    let sandbox = Sandbox::new();
+    (1..=9).for_each(|n| drop(sandbox.write(format!("web/src/module_{n}.js"), "load()\n")));
+    assert_has(&sandbox.shimmed("grep -rn load $PWD/web/src").ok(), &["\nweb/src/module_"]);
+    assert_has(&sandbox.shimmed("cd web; grep -rn load $PWD/src").ok(), &["/web/src]\n…/module_"]);
 }
 
 #[test]
@@ -42,13 +51,13 @@ fn hits_with_the_same_text_share_a_line() {
     };
     let some = [
         (5, "\treturn total"),
-        (20, "fn net()"),
+        (20, "\tnet()"),
         (31, "\treturn total"),
         (32, "}"),
         (40, " return total"),
         (41, "}"),
     ];
-    let merged = "5,31:\treturn total\n20:fn net()\n32:}\n40: return total\n41:}\n";
+    let merged = "5,31:\treturn total\n20:\tnet()\n32:}\n40: return total\n41:}\n";
     let text = compact("rg -n x", &(hits("a.rs:", &some) + &hits("b.rs:", &[some[0], (90, some[0].1)])));
     assert_eq!(text, format!("a.rs\n{merged}b.rs:5,90:\treturn total\n"));
     assert_eq!(compact("rg -n x", &text), text);

@@ -187,3 +187,36 @@ fn parallel_calls_and_a_damaged_memory_fold_nothing_unseen() {
     fs::write(file, &fs::read(file).unwrap()[..1000]).unwrap();
     assert_eq!([ask_all(), ask_all()], [[true; 8], [false; 8]]);
 }
+
+#[test]
+fn a_test_that_fails_in_a_new_way_is_not_said_to_fail_as_before() {
+    let sandbox = Sandbox::new();
+    let log = |error: &str, time: &str| {
+        format!("FAILED test_total\n{}{error}\n1 failed in {time}\n", report("step"))
+    };
+    ask(&sandbox, "./check", &log("assert 11 == 10", "0.1s"), talk());
+    let same = ask(&sandbox, "./check", &log("assert 11 == 10", "0.2s"), talk());
+    assert!(same.contains("failing as before: test_total"), "{same}");
+    let other = ask(&sandbox, "./check", &log("KeyError", "0.1s"), talk());
+    assert!(other.starts_with("FAILED test_total\n[+") && !other.contains("as before"), "{other}");
+}
+
+#[test]
+fn a_list_that_has_lost_an_end_shows_where_it_now_starts_and_ends() {
+    let sandbox = Sandbox::new();
+    let hits = |numbers: std::ops::Range<u32>| {
+        String::from_iter(numbers.map(|n| format!("{n}0:old_function_name({n})\n")))
+    };
+    ask(&sandbox, "grep -n old a.py", &hits(1..20), talk());
+    let text = ask(&sandbox, "grep -n old a.py", &hits(2..19), talk());
+    assert!(text.starts_with(&(hits(2..3) + "[+15 lines")) && text.ends_with(&hits(18..19)), "{text}");
+}
+
+#[test]
+fn a_file_that_a_search_or_a_script_prints_again_stays_whole() {
+    let file = String::from_iter((1..).zip(report("line").lines()).map(|(n, line)| format!("{n}:{line}\n")));
+    for command in ["rg -n '^' a", "grep -n '' a", "python3 -c \"print(open('a').read())\""] {
+        let sandbox = Sandbox::new();
+        assert_eq!([(); 2].map(|()| ask(&sandbox, command, &file, talk())), [&*file; 2], "{command}");
+    }
+}

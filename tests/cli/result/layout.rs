@@ -136,4 +136,7 @@ fn equal_hits_stay_apart_among_context_in_a_whole_file_and_where_numbers_fall() 
     for raw in ["5:T\n30:T\n31-}\n", "4-{\n5:T\n30:T\n", "1:T\n2:x\n4:T\n5:y\n", "30:T\n5:T\n"] {
         assert_eq!(search(raw), raw);
     }
+    assert_eq!(search("1:def a\n9: T\n15: T\n20:def b\n30: T\n"), "1:def a\n9,15: T\n20:def b\n30: T\n");
+    let two = format!("5:{text}\n30:{text}\n");
+    assert_eq!(shown("grep -n x a.rs; grep -n x b.rs", &two), two);
 }

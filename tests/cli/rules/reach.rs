@@ -152,3 +152,43 @@ fn a_rewrite_of_a_missing_tool_is_told_unless_a_link_stands_in() {
     let told = with_rules(rewrites, &["git"]).rtk(&["config"]).stderr;
     assert!(told.contains("`lost` is not installed") && told.lines().count() == 1, "{told}");
 }
+
+#[test]
+fn a_package_s_script_is_checked_before_it_runs() {
+    let sandbox = with_rules("permissions.deny = ['prisma migrate reset']", &["npm", "pnpm", "yarn", "bun"]);
+    let scripts = serde_json::json!({"scripts": {
+        "wipe": "prisma migrate reset", "db": "prisma", "all": "tsc && npm run wipe", "pretest": "npm run wipe",
+        "again": "npm run again",
+    }});
+    sandbox.write("package.json", scripts.to_string());
+    for call in [
+        "npm run wipe",
+        "npm run db -- migrate reset",
+        "npm run all",
+        "npm t",
+        "pnpm wipe",
+        "pnpm test",
+        "yarn wipe",
+        "bun run wipe",
+    ] {
+        refusal(&sandbox, sandbox.shimmed(call));
+    }
+    for call in
+        ["npm run db -- generate", "npm run again", "npm --prefix web run wipe", "npm view wipe", "bun test"]
+    {
+        sandbox.shimmed(call).ok();
+        assert_eq!(started(&sandbox), [call]);
+    }
+}
+
+#[test]
+fn shim_exec_refuses_a_text_whose_calls_may_pass_the_links() {
+    let sandbox = with_rules("permissions.deny = ['deploy now']", &["deploy"]);
+    let folder = sandbox.tool("other", "").parent().unwrap().display().to_string();
+    sandbox.write("activate", format!("PATH={folder}:$PATH"));
+    for start in [format!("{folder}/"), ". ./activate; ".into(), format!("export PATH={folder}:$PATH; ")] {
+        refusal(&sandbox, sandbox.shimmed(&format!("{start}deploy now")));
+        sandbox.shimmed(&format!("{start}deploy later")).ok();
+        assert_eq!(started(&sandbox), ["deploy later"]);
+    }
+}

@@ -6,6 +6,7 @@ mod rules;
 
 use std::path::PathBuf;
 
+use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::{Carrier, Check, Integration, Login, Obstacle, PLAIN, Scope, copilot};
@@ -100,6 +101,12 @@ fn has_entry() -> Result<bool> {
 }
 
 fn obstacle() -> Result<Option<Obstacle>> {
+    let (file, text) = (settings()?, files::read_text(&settings()?)?);
+    if let Some(error) = serde_json::from_str::<IgnoredAny>(&text).err().filter(|_| !text.trim().is_empty()) {
+        let place = format!("{}:{}", file.display(), error.line());
+        let why = format!("{place}: Claude Code ignores a settings file with a comment or a trailing comma");
+        return Ok(Some(Obstacle { why, fix: "remove it".into() }));
+    }
     let why = Rules::load(&project()?).why_hooks_are_off;
     Ok(why.map(|why| Obstacle { why, fix: "rtk shim launch -- claude".into() }))
 }
