@@ -73,7 +73,9 @@ def test_under_dash_a_bash_that_the_command_starts_does_not_stamp(world, name, s
 def test_launch_needs_no_settings(world, name, shell, sandbox):
     agent, options = start(world, name, shell, sandbox)
     options["launcher"] = [*options.get("launcher", []), world.bin / "rtk", "shim", "launch", "--"]
-    (found,) = shapes.check(agent, extra=["echo ${PATH%%:*}"], **options)
+    # Copilot puts the folders that only a login shell has in front of those that it was started with.
+    first = f"echo ${{PATH%%{world.bin}:*}}" if name == "copilot" else "echo ${PATH%%:*}"
+    (found,) = shapes.check(agent, extra=[first], **options)
     assert "/links/" in found
     assert not (world.home / f".{name}/rtk-carrier").exists() and not (world.home / ".profile").exists()
 

@@ -54,6 +54,8 @@ def replayed(world, name, command):
 def words(text):
     """Less the IDs of stored output, and the blank space that agents trim."""
     # In its sandbox, Gemini's own wrapper complains after each command.
+    # So a search's last line is not the result's, and keeps its path.
+    text = re.sub(r"(?m)^\S+\.py:(?=\d+:.*\n.*/bgpids\.tmp: )", "", text)
     text = re.sub(r".*/bgpids\.tmp: .*", "", text)
     return " ".join(re.sub(r"rtk recall \w+", "rtk recall", text).split())
 

@@ -54,11 +54,11 @@ def test_state_is_kept_and_denied_commands_are_refused(world, opencode):
 
 def test_output_is_compact_and_a_long_one_keeps_its_status(world, opencode):
     (world.home / ".config/opencode/plugins/rtk.ts").unlink(missing_ok=True)
-    steps = [shell("git status"), shell("git status | cat"), shell("seq 100000"), shell("true", name="../x")]
+    steps = [shell("git status"), shell("git status | wc -c"), shell("seq 100000"), shell("true", name="../x")]
     run = opencode.run(steps)
     raw = world.bash("git status")
     assert "notes.txt" in run.results[0] and '(use "git' not in run.results[0]
-    assert run.results[1].startswith(raw)
+    assert run.results[1].startswith(f"{len(raw)}\n")
     assert "rtk recall" in run.results[2] and "\n100000\n[ocps] shell=main ok=true" in run.results[2]
     assert "a name starts with" in run.results[3]
 

@@ -80,7 +80,8 @@ impl Scripts {
         if POWERSHELL_IS_USUAL {
             return never_failing(&format!("{}{CHECKS}{}", own_path_word(), agent.name()));
         }
-        format!("_rtk_agent={}; {}", agent.name(), self.source(CHECK))
+        // Gemini expands `$NAME` anywhere in its settings, and blocks each command if that breaks the hook.
+        format!("_rtk_agent={}; {}", agent.name(), self.source(CHECK).replace('$', "$''"))
     }
 
     pub fn render(&self, template: &str) -> String {
