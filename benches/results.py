@@ -120,7 +120,7 @@ def by_length(rtk: Path, home: Path, calls: int, lists_held: bool) -> float:
     for number in range(calls - 1):
         timed("long", number)
     early, late = [], []
-    for turn in range(15):
+    for turn in range(51):
         early.append([timed(f"short {turn}", number) for number in range(10)][-1])
         late.append([timed("long", calls - 2 + 2 * turn + step) for step in (1, 2)][0])
     tenth, last = statistics.median(early), statistics.median(late)
