@@ -54,7 +54,12 @@ def test_state_is_kept_and_denied_commands_are_refused(world, opencode):
 
 def test_output_is_compact_and_a_long_one_keeps_its_status(world, opencode):
     (world.home / ".config/opencode/plugins/rtk.ts").unlink(missing_ok=True)
-    steps = [shell("git status"), shell("git status | wc -c"), shell("seq 100000"), shell("true", name="../x")]
+    steps = [
+        shell("git status"),
+        shell("git status | wc -c"),
+        shell("seq 100000"),
+        shell("true", name="../x"),
+    ]
     run = opencode.run(steps)
     raw = world.bash("git status")
     assert "notes.txt" in run.results[0] and '(use "git' not in run.results[0]
