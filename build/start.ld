@@ -158,7 +158,7 @@ SECTIONS { .rodata.start : {
   *libc.a:wmemchr.o(.rodata .rodata.*)
   *libc.a:wmemset.o(.rodata .rodata.*)
   *libc.a:write.o(.rodata .rodata.*)
-} } INSERT AFTER .rela.dyn;
+} } INSERT BEFORE .rodata;
 SECTIONS { .text.start : {
   *crt1.o(.text)
   *crtbegin*.o(.text)

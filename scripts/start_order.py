@@ -62,7 +62,7 @@ class Trial:
 
 def groups_of_functions(rtk: Path, trial: Trial) -> list[set[str]]:
     """Those of the most frequent calls come first."""
-    link = [trial.links / "tree", "src"]
+    link: list[str | Path] = [trial.links / "tree", "src"]
     passed = trial.functions_called(*link)
     trial.variables["RTK_STAMP"] = "1:1:0"
     groups = [passed | trial.functions_called(*link)]
@@ -109,7 +109,7 @@ def main() -> None:
     constants = [f"*libc.a:{member}.o(.rodata .rodata.*)" for member in members]
     text = "/* Written by scripts/start_order.py. A name that is out of date only costs time. */\n"
     for name, lines, place in [
-        (".rodata.start", constants, "AFTER .rela.dyn"),
+        (".rodata.start", constants, "BEFORE .rodata"),
         (".text.start", code, "BEFORE .text"),
     ]:
         body = "".join(f"  {line}\n" for line in lines)
