@@ -39,7 +39,7 @@ pub fn same_as(name: &str) -> Option<(&'static str, &'static str)> {
 }
 
 /// The rest of the line that starts with this name, split after its first word. The list is sorted, and is
-/// searched by halves: each tool shell asks about every file on PATH.
+/// searched by halves: choosing the links asks about every file on PATH.
 fn entry(mut list: &'static str, name: &str) -> Option<(&'static str, &'static str)> {
     while !list.is_empty() {
         let bytes = list.as_bytes();

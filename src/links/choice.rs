@@ -24,12 +24,10 @@ pub fn wanted(path: &OsStr) -> Names {
 
 /// The tools on `path` that the catalog, a rule or a user's filter names. Listings are kept in `store`.
 pub fn tools(path: &OsStr, store: Option<&Path>) -> Tools {
-    let (ruled, filtered) = (named_tools(), Names::from_iter(user_filters::named_tools()));
+    let (ruled, filtered) = (Names::from_iter(named_tools()), Names::from_iter(user_filters::named_tools()));
     let is_wanted = |name: &str| {
         let has_filter = catalog::tool(name).is_some() || filtered.contains(name);
-        has_filter && !catalog::is_hashed(name)
-            || name == WHICH
-            || ruled.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
+        has_filter && !catalog::is_hashed(name) || name == WHICH || ruled.contains(name)
     };
     let question = key((&ruled, &filtered));
     let (mut found, mut seen) = (Tools::new(), BTreeSet::new());

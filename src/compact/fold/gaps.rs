@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::mark::failed_tests;
 use super::units::{Kind, Unit};
 use crate::filter::formats::is_under_heading;
+use crate::filter::layout::indent;
 use crate::pattern;
 
 /// Less is read more easily than looked up.
@@ -29,7 +30,7 @@ pub fn within(Range { start, end }: Range<usize>, likeness: Likeness, units: &[U
     let keeps_last = match units.get(end) {
         _ if units[end - 1].kind == Kind::Removed => true,
         Some(next) => !is_file_heading(next.text),
-        None => !likeness.ends_both || !pattern!(r"^([-+ ]|\d[\d,]*[:-])").is_match(units[end - 1].text),
+        None => !(likeness.ends_both && is_of_diff_or_search(units[end - 1].text)),
     };
     let keeps_first = !(likeness.starts_both && keeps_last);
     let ends = keeps_first.then_some(start).into_iter().chain(keeps_last.then_some(end - 1));
@@ -54,6 +55,10 @@ pub fn within(Range { start, end }: Range<usize>, likeness: Likeness, units: &[U
     stretches.map(|(from, to)| from..to).filter(is_worth_it).collect()
 }
 
+fn is_of_diff_or_search(text: &[u8]) -> bool {
+    matches!(text, [b'-' | b'+' | b' ', ..]) || is_under_heading(text)
+}
+
 fn is_file_heading(text: &[u8]) -> bool {
     pattern!(r"^(diff |\+\+\+ |== )").is_match(text)
 }
@@ -61,7 +66,6 @@ fn is_file_heading(text: &[u8]) -> bool {
 /// The lines that `last` stands under: its file and hunk, or the line that it is indented from.
 fn headings(above: &[Unit], last: &[u8]) -> impl Iterator<Item = usize> + use<> {
     let latest = |is_it: &dyn Fn(&[u8]) -> bool| above.iter().rposition(|line| is_it(line.text));
-    let indent = |text: &[u8]| text.len() - text.trim_ascii_start().len();
     let is_match = |text: &[u8]| is_under_heading(text.trim_ascii_end());
     let hunk = latest(&|text| text.starts_with(b"@@"));
     let inner = match last {

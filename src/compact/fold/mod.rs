@@ -48,7 +48,7 @@ pub fn fold(
         gaps.extend(shown_above(&units, &shown, &gaps));
         gaps.sort_by_key(|(gap, _)| gap.start);
         if let Some(id) = (!gaps.is_empty()).then(|| store(&units, &gaps, archive())).flatten() {
-            (text, shown) = with_marks(&units, gaps, own, &id);
+            (text, shown) = with_marks(&units, &shown, gaps, own, &id);
         }
     }
     shown.truncate(MOST_LINES - ANCHOR);
@@ -79,16 +79,16 @@ fn shown_earlier(units: &[Unit], runs: Vec<Run>) -> Vec<Gap> {
 }
 
 /// The text, and the hashes of its units.
-fn with_marks(units: &[Unit], gaps: Vec<Gap>, own: Shown, id: &str) -> (Vec<u8>, Vec<u32>) {
+fn with_marks(units: &[Unit], hashes: &[u32], gaps: Vec<Gap>, own: Shown, id: &str) -> (Vec<u8>, Vec<u32>) {
     let (mut text, mut shown, mut at) = (Vec::new(), Vec::new(), 0);
     for (gap, seen) in gaps {
         let mark = mark(&units[gap.clone()], seen, own, id);
         text.extend(units[at..gap.start].iter().flat_map(|unit| unit.text).chain(mark.as_bytes()));
-        shown.extend(units[at..gap.start].iter().map(Unit::hash).chain([hash(&mark)]));
+        shown.extend(hashes[at..gap.start].iter().copied().chain([hash(&mark)]));
         at = gap.end;
     }
     text.extend(units[at..].iter().flat_map(|unit| unit.text));
-    shown.extend(units[at..].iter().map(Unit::hash));
+    shown.extend(&hashes[at..]);
     (text, shown)
 }
 

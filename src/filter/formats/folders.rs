@@ -1,5 +1,6 @@
 //! Counts beside paths, as `wc` and `git diff --stat` print them: a folder that repeats is named once.
 
+use crate::filter::layout::indent;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ impl Recogniser for Folders {
             self.flush(true, out);
             return out.keep(line);
         };
-        let indent = &line.text[..line.text.len() - line.text.trim_ascii_start().len()];
+        let indent = &line.text[..indent(line.text)];
         let short = [indent, b"  ", counts, rest].concat();
         // In `12 2023 photos/a.jpg` and `15 2023 photos/b.jpg`, the year is part of the folder's name.
         let last_count = counts.split(|&byte| byte == b' ').filter(|it| !it.is_empty()).skip(1).last();

@@ -1,6 +1,7 @@
 //! The packages that `go test` passed or found no tests in: a row for each outcome, with their shared path once.
 
 use super::names::Row;
+use super::roots::folder_of;
 use crate::filter::{Held, Line, Output, Recogniser};
 
 const MOST_HELD: usize = 1000;
@@ -19,11 +20,6 @@ fn shared_path(packages: &[Held]) -> Vec<u8> {
     let shared =
         (0..packages.len()).map(|at| parts(at).zip(parts(0)).take_while(|(one, other)| one == other).count());
     parts(0).take(shared.min().unwrap_or_default()).collect::<Vec<_>>().join(&b'/')
-}
-
-/// With its slash.
-fn folder_of(package: &Held) -> &[u8] {
-    &package.text[..memchr::memrchr(b'/', &package.text).map_or(0, |at| at + 1)]
 }
 
 impl Recogniser for GoPackages {
@@ -49,20 +45,18 @@ impl Recogniser for GoPackages {
             let shared = if packages.len() > 1 { shared_path(packages) } else { Vec::new() };
             let start = [outcome.as_bytes(), &shared, if shared.is_empty() { b"" } else { b"/: " }].concat();
             let mut row = Row::default();
-            let name_of = |package: &Held| match shared.len() {
-                0 => package.text.clone(),
-                length => package.text.get(length + 1..).unwrap_or(b".").to_vec(),
-            };
-            let names =
-                Vec::from_iter(packages.iter().map(|package| package.line().with(&name_of(package)).hold()));
-            for siblings in names.chunk_by(|one, next| folder_of(one) == folder_of(next)) {
-                match folder_of(&siblings[0]) {
+            let start_of_name = if shared.is_empty() { 0 } else { shared.len() + 1 };
+            let names = Vec::from_iter(
+                packages.iter().map(|it| it.line().with(it.text.get(start_of_name..).unwrap_or(b"."))),
+            );
+            for siblings in names.chunk_by(|one, next| folder_of(one.text) == folder_of(next.text)) {
+                match folder_of(siblings[0].text) {
                     folder @ [_, ..] if siblings.len() >= LEAST_IN_BRACES => {
                         let own = Vec::from_iter(siblings.iter().map(|name| &name.text[folder.len()..]));
                         let text = [folder, b"{", &own.join(&b','), b"}"].concat();
-                        row.add(&start, siblings[0].line().with(&text), out);
+                        row.add(&start, siblings[0].with(&text), out);
                     }
-                    _ => siblings.iter().for_each(|name| row.add(&start, name.line(), out)),
+                    _ => siblings.iter().for_each(|&name| row.add(&start, name, out)),
                 }
             }
             row.end(out);

@@ -39,7 +39,8 @@ fn is_slash(byte: &u8, path: &[u8]) -> bool {
     *byte == b'/' || (*byte == b'\\' && drive_length(path) > 0)
 }
 
-fn folder_of(path: &[u8]) -> &[u8] {
+/// With its slash.
+pub fn folder_of(path: &[u8]) -> &[u8] {
     &path[..path.iter().rposition(|byte| is_slash(byte, path)).map_or(0, |at| at + 1)]
 }
 

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::matches::path_of;
+use crate::filter::layout::indent;
 use crate::filter::{Held, Line, Output, Recogniser};
 use crate::pattern;
 
@@ -47,10 +48,6 @@ impl SameHits {
             last.position - first.position >= LEAST_SPREAD * self.hits.len() as u64
         })
     }
-}
-
-fn indent(text: &[u8]) -> usize {
-    text.len() - text.trim_ascii_start().len()
 }
 
 impl Recogniser for SameHits {

@@ -9,3 +9,8 @@ pub mod numbers;
 pub fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
+
+/// In bytes.
+pub fn indent(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}

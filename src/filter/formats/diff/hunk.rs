@@ -1,6 +1,7 @@
 //! One hunk of a unified diff. With less context it still has the right numbers and a true heading.
 
 use super::Context;
+use crate::filter::layout::indent;
 use crate::filter::{Held, Output};
 use crate::text::utf8::prefix;
 
@@ -69,7 +70,6 @@ impl Hunk {
 /// take, such as an indented method or a `[section]`, stays.
 fn new_start<'a>(lines: &'a [Held], leading: usize, mut heading: &'a [u8]) -> (usize, &'a [u8]) {
     let source = |held: &'a Held| held.text.get(1..).unwrap_or_default().trim_ascii_end();
-    let indent = |text: &[u8]| text.len() - text.trim_ascii_start().len();
     let starts_name = |first: &u8| first.is_ascii_alphabetic() || b"_$".contains(first);
     let most = leading.saturating_sub(CONTEXT);
     for (at, text) in lines[..most].iter().map(source).enumerate() {

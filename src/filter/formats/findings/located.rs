@@ -3,6 +3,7 @@
 use super::batch::Batch;
 use super::c_family::{self, Context};
 use super::{Body, Finding, groups};
+use crate::filter::layout::indent;
 use crate::filter::{Held, Line, Output, Recogniser};
 use crate::pattern;
 
@@ -37,7 +38,7 @@ pub struct Located {
 impl Recogniser for Located {
     fn line(&mut self, line: Line, out: &mut dyn Output) {
         let (text, caret_column) = (line.text, self.caret_column.take());
-        let indent = text.len() - text.trim_ascii_start().len();
+        let indent = indent(text);
         let is_open = self.batch.open().is_some();
         self.since_finding += u64::from(!line.is_blank());
         if is_open && pattern!(CARETS).is_match(text) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{MOST_REMEMBERED, Repeated, tell_gone, without_ages, words};
+use crate::filter::layout::indent;
 use crate::filter::{Held, Line, Output, Recogniser};
 use crate::text::colour::without_colour;
 
@@ -66,7 +67,7 @@ impl Recogniser for Screens {
             return if self.first_line.is_some() { out.cut(line) } else { out.keep(line) };
         }
         self.lines += 1;
-        let depth = line.text.len() - line.text.trim_ascii_start().len();
+        let depth = indent(line.text);
         self.parents.retain(|parent| parent.depth < depth);
         let above = self.parents.last().map_or(&[][..], |parent| &parent.key);
         let own = without_ages(line.text);

@@ -101,7 +101,8 @@ fn has_entry() -> Result<bool> {
 }
 
 fn obstacle() -> Result<Option<Obstacle>> {
-    let (file, text) = (settings()?, files::read_text(&settings()?)?);
+    let file = settings()?;
+    let text = files::read_text(&file)?;
     if let Some(error) = serde_json::from_str::<IgnoredAny>(&text).err().filter(|_| !text.trim().is_empty()) {
         let place = format!("{}:{}", file.display(), error.line());
         let why = format!("{place}: Claude Code ignores a settings file with a comment or a trailing comma");
